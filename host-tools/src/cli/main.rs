@@ -1,0 +1,3 @@
+//! The `tussock` command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Reads the files that people have as a [`Heightmap`](crate::Heightmap).

@@ -1,0 +1,11 @@
+//! Packs heightmaps into Tussock blobs, and runs the Tussock kernel on the desktop.
+
+#![forbid(unsafe_code)]
+#![deny(missing_docs)]
+
+mod heightmap;
+pub use heightmap::{Description, Heightmap, MemoryHeightmap, Notes};
+
+pub mod import;
+
+pub mod pack;

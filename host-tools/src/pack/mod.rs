@@ -1,0 +1,1 @@
+//! Turns a [`Heightmap`](crate::Heightmap) into a blob.

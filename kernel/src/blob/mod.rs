@@ -1,0 +1,46 @@
+//! The bytes of a blob, in both directions. `docs/format.md` is the specification.
+//!
+//! ```text
+//! 0        512   1024     1536
+//! | header | zeros | header | tile records ... | upper records | zeros | upper records | notes |
+//! ```
+//!
+//! Firmware needs none of this module: [`Terrain`](crate::Terrain) calls it.
+
+pub mod codec;
+mod header;
+mod record;
+pub mod runs;
+
+pub use header::{Extent, FORMAT_VERSION, HEADER_BYTES, HEADER_OFFSETS, Header};
+pub use record::{Branch, CHECK_BYTES, Children, Layer, Record, Shape, VoidBlocks, seal};
+
+/// Why some bytes are not the header or the record that they should be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum BlobError {
+    /// There is no header here: a blank chip, a wrong offset or another kind of file.
+    #[error("not a Tussock blob")]
+    NotABlob,
+    /// A later version of Tussock packed this blob.
+    #[error("the blob is in format {found}, and this reader knows formats up to {supported}")]
+    NewerFormat {
+        /// The blob's format version.
+        found: u16,
+        /// The newest that this reader knows.
+        supported: u16,
+    },
+    /// The blob cannot be read without features that this reader lacks.
+    #[error("the blob needs features ({0:#x}) that this reader lacks")]
+    UnknownFeatures(u32),
+    /// The bytes were changed or cut, or come from another place or another blob.
+    #[error("damaged data")]
+    Corrupt,
+}
+
+/// CRC-32 as in zip and PNG.
+pub fn checksum(bytes: &[u8]) -> u32 {
+    static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+    CRC.checksum(bytes)
+}

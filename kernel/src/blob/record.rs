@@ -1,0 +1,153 @@
+//! ```text
+//! | check u32 | postcard `Shape` | postcard bytes: layers | packed heights, to the record's end |
+//! ```
+
+use serde::{Deserialize, Serialize};
+
+use super::{BlobError, Extent, checksum};
+use crate::TileKey;
+
+/// The size of the check that opens every record.
+pub const CHECK_BYTES: usize = 4;
+
+/// One tile as stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Record<'a> {
+    /// What kind of tile it is, with its bounds.
+    pub shape: Shape,
+    /// Its layers, each a tag and postcard bytes. Readers skip tags that they do not know.
+    pub layers: &'a [u8],
+    /// Its posts as [`codec`](super::codec) packs them. Empty for a void or flat tile.
+    pub heights: &'a [u8],
+}
+
+/// The kinds of tile. Heights are post values, and leave out voids and padding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shape {
+    /// Every post under the tile is void. The branch ends here, at any level.
+    Void,
+    /// Every post under the tile has this value and one class. The branch ends here, at any level.
+    Flat(u16),
+    /// A level-0 tile.
+    Finest {
+        /// Its lowest post.
+        lowest: u16,
+        /// Its highest post less its lowest.
+        span: u16,
+    },
+    /// A tile above level 0, with children.
+    Branch(Branch),
+}
+
+/// What a coarse tile knows of the ground under it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Branch {
+    /// The lowest level-0 post under it.
+    pub lowest: u16,
+    /// The highest such post less the lowest.
+    pub span: u16,
+    /// No level-0 post is further than this from the tile's surface.
+    pub error: u16,
+    /// A nibble `n` for each of 4×4 blocks, row by row and low nibble first: in that block, edges
+    /// included, no post is further from the surface than `error * (n + 1) / 16`, rounded down.
+    pub block_errors: [u8; 8],
+    /// Where its children are.
+    pub children: Children,
+}
+
+/// Where a tile's children lie: side by side in quadrant order, before the tile's own record.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Children {
+    /// Bytes from the first child's record to the (first copy of the) parent's.
+    pub distance: u64,
+    /// Each record's length: 0 for a child that is not on the map.
+    pub lens: [u16; 4],
+}
+
+impl Children {
+    /// The record of the child in `quadrant`, for a parent stored at `parent_offset`.
+    pub fn extent(&self, parent_offset: u64, quadrant: usize) -> Extent {
+        let before: u32 = self
+            .lens
+            .iter()
+            .take(quadrant)
+            .copied()
+            .map(u32::from)
+            .sum();
+        Extent {
+            offset: parent_offset
+                .wrapping_sub(self.distance)
+                .wrapping_add(before.into()),
+            len: self.lens.get(quadrant).copied().unwrap_or(0).into(),
+        }
+    }
+}
+
+/// The tags of the layers that a record may carry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    /// At level 0, [`runs`](super::runs) of 1 for a void post and 0 for ground.
+    VoidPosts = 0,
+    /// Above level 0, postcard [`VoidBlocks`].
+    VoidBlocks = 1,
+    /// [`runs`](super::runs) of each post's ground class.
+    Classes = 2,
+}
+
+/// Where voids lie under a coarse tile. A block includes the posts on its edges.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct VoidBlocks {
+    /// 8×8 blocks, a byte a row and the lowest bit first: set if any post in the block is void.
+    pub any: [u8; 8],
+    /// 4×4 blocks, row by row from the lowest bit: set if every post in the block is void.
+    pub all: u16,
+}
+
+/// Ties a record to its blob and its place. A record's check is its CRC-32 XOR this, so a packer
+/// can settle the blob's identity last.
+pub const fn seal(blob_id: u32, key: TileKey) -> u32 {
+    blob_id ^ key.xy().wrapping_mul(0x9E37_79B1) ^ (key.level.0 as u32).wrapping_mul(0x85EB_CA6B)
+}
+
+impl<'a> Record<'a> {
+    /// Checks that `bytes` are exactly the record with this [`seal`], and reads it.
+    pub fn parse(bytes: &'a [u8], seal: u32) -> Result<Self, BlobError> {
+        let (check, body) = bytes.split_first_chunk().ok_or(BlobError::Corrupt)?;
+        if u32::from_le_bytes(*check) != checksum(body) ^ seal {
+            return Err(BlobError::Corrupt);
+        }
+        let ((shape, layers), heights) =
+            postcard::take_from_bytes(body).map_err(|_| BlobError::Corrupt)?;
+        Ok(Self {
+            shape,
+            layers,
+            heights,
+        })
+    }
+
+    /// Writes the record at the start of `out` and gives its length, or `None` if it does not fit.
+    pub fn write(&self, seal: u32, out: &mut [u8]) -> Option<usize> {
+        let (check, body) = out.split_first_chunk_mut::<CHECK_BYTES>()?;
+        let head = postcard::to_slice(&(self.shape, self.layers), body)
+            .ok()?
+            .len();
+        let body = body.get_mut(..head + self.heights.len())?;
+        body.get_mut(head..)?.copy_from_slice(self.heights);
+        *check = (checksum(body) ^ seal).to_le_bytes();
+        Some(CHECK_BYTES + body.len())
+    }
+
+    /// The bytes of a layer, if the record has it.
+    pub fn layer(&self, layer: Layer) -> Result<Option<&'a [u8]>, BlobError> {
+        let mut rest = self.layers;
+        while !rest.is_empty() {
+            let ((tag, bytes), after): ((u8, &[u8]), _) =
+                postcard::take_from_bytes(rest).map_err(|_| BlobError::Corrupt)?;
+            if tag == layer as u8 {
+                return Ok(Some(bytes));
+            }
+            rest = after;
+        }
+        Ok(None)
+    }
+}

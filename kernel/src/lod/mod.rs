@@ -1,0 +1,1 @@
+//! Pure rules for the level of detail.
