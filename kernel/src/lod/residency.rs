@@ -1,0 +1,60 @@
+/// How far around a view the ground is kept in full detail, or -1 if none of it is.
+///
+/// A sphere of `reach_m` about a camera `height_m` up cuts level ground in a disc. The result is
+/// that disc's radius, at most `radius_m`, rounded up to `radius_m` less a whole number of
+/// `step_m`. It is -1 once those steps leave less than one step, and always from `reach_m` up.
+/// The rule is Orrery Terrain's.
+///
+/// `held_m` is what this function last gave for the view, or NaN for a new one. It stops a view
+/// that hovers at a step from streaming: the radius grows at once, but `held_m` is kept while the
+/// rounded disc is exactly one step below it.
+///
+/// | Argument | Special values |
+/// |---|---|
+/// | `radius_m` | Zero, negative, infinite or NaN: returned unchanged |
+/// | `reach_m` | NaN or below `radius_m`: taken as `radius_m`. Infinite: the result is `radius_m` |
+/// | `height_m` | Negative or NaN: on the ground, where the result is `radius_m` |
+/// | `step_m` | Zero, negative or NaN: the result is `radius_m` |
+///
+/// ```
+/// use tussock::lod::residency_radius;
+///
+/// assert_eq!(residency_radius(2000.0, 6000.0, 5675.0, 50.0, f64::NAN), 1950.0);
+/// assert_eq!(residency_radius(2000.0, 6000.0, 5675.0, 50.0, 2000.0), 2000.0);
+/// assert_eq!(residency_radius(2000.0, 6000.0, 7000.0, 50.0, 2000.0), -1.0);
+/// ```
+pub fn residency_radius(
+    radius_m: f64,
+    reach_m: f64,
+    height_m: f64,
+    step_m: f64,
+    held_m: f64,
+) -> f64 {
+    const NONE: f64 = -1.0;
+    let reach_m = if reach_m > radius_m {
+        reach_m
+    } else {
+        radius_m
+    };
+    if !(radius_m > 0.0 && reach_m < f64::INFINITY && step_m > 0.0 && height_m > 0.0) {
+        return radius_m;
+    }
+    if height_m >= reach_m {
+        return NONE;
+    }
+    let disc_m = libm::sqrt((reach_m - height_m) * (reach_m + height_m));
+    let steps = libm::floor((radius_m - disc_m) / step_m);
+    if steps < 1.0 {
+        return radius_m;
+    }
+    if held_m == radius_m - (steps - 1.0) * step_m {
+        return held_m;
+    }
+    // A step too fine to count leaves the disc as it is.
+    let rounded_m = if steps < f64::INFINITY {
+        radius_m - steps * step_m
+    } else {
+        disc_m
+    };
+    if rounded_m < step_m { NONE } else { rounded_m }
+}
