@@ -1,0 +1,23 @@
+//! Gives the linker the memory map of the board that stands for this target.
+
+use std::{env, fs, path::Path};
+
+fn main() {
+    let board = match env::var("TARGET").unwrap().as_str() {
+        "thumbv6m-none-eabi" => "m0",
+        "thumbv7m-none-eabi" => "m3",
+        "thumbv7em-none-eabihf" => "m4f",
+        "riscv32imac-unknown-none-elf" => "rv32",
+        other => panic!("no emulated board runs {other}"),
+    };
+    let out = env::var("OUT_DIR").unwrap();
+    fs::copy(
+        format!("memory/{board}.x"),
+        Path::new(&out).join("memory.x"),
+    )
+    .unwrap();
+    println!("cargo::rustc-link-search={out}");
+    println!("cargo::rerun-if-changed=memory");
+    println!(r#"cargo::rustc-check-cfg=cfg(board, values("m0", "m3", "m4f", "rv32"))"#);
+    println!(r#"cargo::rustc-cfg=board="{board}""#);
+}

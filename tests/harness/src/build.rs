@@ -1,0 +1,64 @@
+//! Compiles firmware.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::{Board, in_repository};
+
+/// One binary of a firmware crate, built with its release profile.
+pub struct Build {
+    folder: PathBuf,
+    binary: String,
+    features: String,
+}
+
+impl Build {
+    /// A binary of the crate in `folder`, given from the repository's root.
+    pub fn new(folder: &str, binary: &str) -> Self {
+        Self {
+            folder: in_repository(folder),
+            binary: binary.to_owned(),
+            features: String::new(),
+        }
+    }
+
+    /// One of the programs in `tests/firmware/src/bin`.
+    pub fn test_firmware(binary: &str) -> Self {
+        Self::new("tests/firmware", binary)
+    }
+
+    /// Turns on cargo features, separated by commas.
+    pub fn features(mut self, features: &str) -> Self {
+        self.features = features.to_owned();
+        self
+    }
+
+    /// Builds for the board's target, and returns the ELF file's bytes.
+    pub fn for_board(&self, board: Board) -> Result<Vec<u8>> {
+        let output = Command::new("cargo")
+            .current_dir(&self.folder)
+            .args(["build", "--quiet", "--release", "--target-dir", "target"])
+            .args(["--target", board.target()])
+            .args(["--bin", &self.binary, "--features", &self.features])
+            // Either would replace the flags that `tests/setup` gives each target.
+            .env_remove("RUSTFLAGS")
+            .env_remove("CARGO_ENCODED_RUSTFLAGS")
+            .output()
+            .context("cannot run cargo")?;
+        ensure!(
+            output.status.success(),
+            "{} does not build for {board} (`source tests/setup` provides the targets):\n{}",
+            self.binary,
+            String::from_utf8_lossy(&output.stderr)
+        );
+        let release = self
+            .folder
+            .join("target")
+            .join(board.target())
+            .join("release");
+        Ok(fs::read(release.join(&self.binary))?)
+    }
+}

@@ -1,0 +1,28 @@
+//! Builds firmware, runs it in QEMU and decodes its defmt log.
+//!
+//! ```no_run
+//! use harness::{Board, Build, Emulator};
+//!
+//! let firmware = Build::test_firmware("self_test").for_board(Board::M4f)?;
+//! let log = Emulator::new(Board::M4f, &firmware)?.file("input", b"1234")?.run()?;
+//! # anyhow::Ok(())
+//! ```
+
+#![deny(missing_docs)]
+
+mod board;
+mod build;
+mod emulator;
+
+pub use board::Board;
+pub use build::Build;
+pub use emulator::Emulator;
+
+use std::path::{Path, PathBuf};
+
+/// A path from the repository's root.
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .join(path)
+}
