@@ -8,4 +8,6 @@ pub use heightmap::{Description, Heightmap, MemoryHeightmap, Notes};
 
 pub mod import;
 
+mod notes;
+
 pub mod pack;

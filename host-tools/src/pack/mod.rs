@@ -1,1 +1,87 @@
-//! Turns a [`Heightmap`](crate::Heightmap) into a blob.
+//! Turns a [`Heightmap`] into a blob.
+//!
+//! The map is cut into blocks of 256 cells, which pack independently and in parallel, four to a
+//! section. The few tiles above them are made last, from what each block leaves behind.
+
+mod block;
+mod contents;
+mod deviation;
+mod fill;
+mod records;
+mod section;
+mod source;
+mod tile;
+mod tree;
+mod upper;
+mod writer;
+
+use std::io::{Cursor, Read, Seek, Write};
+
+use anyhow::Result;
+use indicatif::ProgressBar;
+use tussock::TileSize;
+use tussock::blob::Header;
+
+use crate::Heightmap;
+use source::Source;
+use writer::Writer;
+
+/// How to pack a map.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Options {
+    /// The size of its tiles, which must be that of the firmware's slots.
+    pub tile_size: TileSize,
+    /// How far a post may lie from the source's height, to save space. 0 loses nothing.
+    pub max_error_m: f64,
+    /// The material that its tiles name, in place of the heightmap's own. At most 24 bytes.
+    pub material: Option<String>,
+}
+
+impl Options {
+    /// The same, with tiles of this size.
+    #[must_use]
+    pub fn with_tile_size(self, tile_size: TileSize) -> Self {
+        Self { tile_size, ..self }
+    }
+
+    /// The same, with this much error allowed.
+    #[must_use]
+    pub fn with_max_error_m(self, max_error_m: f64) -> Self {
+        Self {
+            max_error_m,
+            ..self
+        }
+    }
+}
+
+/// Packs a heightmap in memory.
+///
+/// ```
+/// use tussock_tools::{MemoryHeightmap, pack};
+///
+/// let ramp = MemoryHeightmap::from_fn(tussock::Map::new(100, 80, 30.0), |x, y| (x + y) as u16);
+/// let blob = pack::to_vec(&ramp, &pack::Options::default())?;
+/// assert_eq!(tussock::blob::Header::parse(&blob)?.map.width, 100);
+/// # anyhow::Ok(())
+/// ```
+pub fn to_vec(heightmap: &dyn Heightmap, options: &Options) -> Result<Vec<u8>> {
+    let mut blob = Cursor::new(Vec::new());
+    write(heightmap, options, &mut blob, &ProgressBar::hidden())?;
+    Ok(blob.into_inner())
+}
+
+fn write(
+    heightmap: &dyn Heightmap,
+    options: &Options,
+    out: impl Read + Write + Seek + Send,
+    progress: &ProgressBar,
+) -> Result<Header> {
+    let source = Source::new(heightmap, options)?;
+    let mut writer = Writer::new(out)?;
+    let root = match tree::pack_sections(&source, &mut writer, progress)? {
+        tree::Top::Tile(root) => root,
+        tree::Top::Tree(tree) => upper::pack(&source, &tree, &mut writer)?,
+    };
+    writer.finish(&source, &root)
+}

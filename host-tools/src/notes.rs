@@ -1,0 +1,49 @@
+//! What a blob keeps for the desktop tools alone.
+//!
+//! ```text
+//! | CRC-32 XOR the blob's id | postcard `StoredNotes` |
+//! ```
+
+use serde::{Deserialize, Serialize};
+use tussock::Map;
+use tussock::blob::checksum;
+
+use crate::Notes;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredNotes {
+    pub notes: Notes,
+    /// Present if the posts were requantised.
+    pub samples: Option<Samples>,
+}
+
+/// The source's own scale, and how a blob's posts stand for its samples.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Samples {
+    pub step_m: f64,
+    pub offset_m: f64,
+    pub void: Option<u16>,
+    /// A post of value `p` stands for the `factor` samples around `first + p * factor`.
+    pub first: i32,
+    pub factor: u32,
+}
+
+impl Samples {
+    /// The scale of a map that was packed as it came.
+    pub fn of(map: &Map) -> Self {
+        Self {
+            step_m: map.step_m,
+            offset_m: map.offset_m,
+            void: map.void_post,
+            first: 0,
+            factor: 1,
+        }
+    }
+}
+
+impl StoredNotes {
+    pub fn to_bytes(&self, blob_id: u32) -> postcard::Result<Vec<u8>> {
+        let body = postcard::to_stdvec(self)?;
+        Ok([&(checksum(&body) ^ blob_id).to_le_bytes()[..], &body].concat())
+    }
+}

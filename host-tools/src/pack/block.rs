@@ -1,0 +1,252 @@
+//! Packs the tiles of one block, from level 0 up to the tile that spans it.
+
+use std::array;
+
+use anyhow::Result;
+use tussock::blob::Layer;
+use tussock::{Area, Level, TileKey};
+
+use super::contents::Contents;
+use super::deviation::Ground;
+use super::fill::fill_voids;
+use super::records::Records;
+use super::source::{BLOCK_LOG2, Source};
+use super::tile::{self, Coarse, Tile};
+
+/// What the tiles above a block need to know of it.
+pub struct Summary {
+    pub contents: Contents,
+    /// Its quarter of its parent's posts and classes.
+    pub posts: Vec<u16>,
+    pub classes: Vec<u8>,
+    /// The worst error in each quadrant, at each level from its parent's to 8.
+    pub errors: Vec<[u16; 4]>,
+}
+
+/// One block's posts, padded to a full square. It is reused, to keep its memory.
+pub struct Block<'a> {
+    source: &'a Source<'a>,
+    area: Area,
+    cells: usize,
+    posts: Vec<u16>,
+    classes: Vec<u8>,
+    /// `posts` with voids filled; empty if there are none.
+    filled: Vec<u16>,
+    heights: Vec<f32>,
+    /// The errors of the tiles' 4×4 blocks, for each level from 1.
+    errors: Vec<Vec<u16>>,
+}
+
+impl<'a> Block<'a> {
+    pub fn new(source: &'a Source<'a>) -> Self {
+        Self {
+            source,
+            area: source.map.area(),
+            cells: 0,
+            posts: Vec::new(),
+            classes: Vec::new(),
+            filled: Vec::new(),
+            heights: Vec::new(),
+            errors: Vec::new(),
+        }
+    }
+
+    /// Writes the descendants of the tile `key`, and gives that tile.
+    pub fn pack(&mut self, key: TileKey, records: &mut Records) -> Result<Tile> {
+        let area = key.area(self.source.map.tile_size);
+        self.area = self.source.clip(area);
+        self.cells = (area.right - area.left) as usize;
+        let uniform = match self.source.uniform(area) {
+            None => self.read()?,
+            known => known,
+        };
+        if let Some(post) = uniform {
+            let post = Some(post).filter(|&post| Some(post) != self.source.map.void_post);
+            return Tile::featureless(self.source, key, Contents::uniform(post, Some(0)), &[]);
+        }
+        self.fill()?;
+        let quarter = self.source.map.tile_size.cells() / 4;
+        self.errors = (1..=key.level.0)
+            .map(|level| self.ground().errors(level, quarter << level))
+            .collect();
+        self.tile(key, records)
+    }
+
+    /// Of the block just packed, whose tile this is.
+    pub fn summary(&self, tile: &Tile) -> Summary {
+        let above = Level(tile.key.level.0 + 1);
+        let side = self.source.map.tile_size.cells() / 2 + 1;
+        let errors = (above.0..=BLOCK_LOG2.min(self.source.map.root().level.0))
+            .map(|level| self.ground().errors(level, self.cells / 2))
+            .map(|errors| array::from_fn(|quadrant| errors[quadrant]));
+        Summary {
+            contents: tile.contents,
+            posts: self.cut(self.filled(), [0, 0], above, side),
+            classes: self.cut(&self.classes, [0, 0], above, side),
+            errors: errors.collect(),
+        }
+    }
+
+    /// The posts on the map, in columns and rows.
+    fn size(&self) -> [usize; 2] {
+        let area = self.area;
+        [area.right - area.left, area.bottom - area.top].map(|cells| cells as usize + 1)
+    }
+
+    /// Reads the block, and gives the value of its posts if they are all alike and of class 0.
+    fn read(&mut self) -> Result<Option<u16>> {
+        let (size, side) = (self.size(), self.cells + 1);
+        self.posts.resize(side * side, 0);
+        let posts = &mut self.posts[..size[0] * size[1]];
+        self.source.read_posts(self.area, posts)?;
+        pad(&mut self.posts, size, size[0], side);
+        if self.source.has_classes {
+            self.classes.resize(side * side, 0);
+            let classes = &mut self.classes[..size[0] * size[1]];
+            self.source.read_classes(self.area, classes)?;
+            pad(&mut self.classes, size, size[0], side);
+        }
+        let alike = self.posts[1..] == self.posts[..side * side - 1];
+        Ok((alike && self.classes.iter().all(|&class| class == 0)).then_some(self.posts[0]))
+    }
+
+    fn fill(&mut self) -> Result<()> {
+        let (size, side) = (self.size(), self.cells + 1);
+        self.filled.clear();
+        self.heights.clear();
+        self.heights
+            .extend(self.posts.iter().copied().map(f32::from));
+        let void = self.source.map.void_post;
+        if let Some(void) = void.filter(|void| self.posts.contains(void)) {
+            self.filled.extend(&self.posts);
+            fill_voids(
+                self.source,
+                self.area,
+                void,
+                &self.posts,
+                &mut self.filled,
+                side,
+            )?;
+            pad(&mut self.filled, size, side, side);
+            for (height, &post) in self.heights.iter_mut().zip(&self.posts) {
+                *height = if post == void { f32::NAN } else { *height };
+            }
+        }
+        for row in self.heights.chunks_mut(side) {
+            row[size[0]..].fill(f32::NAN);
+        }
+        Ok(())
+    }
+
+    fn filled(&self) -> &[u16] {
+        if self.filled.is_empty() {
+            &self.posts
+        } else {
+            &self.filled
+        }
+    }
+
+    fn ground(&self) -> Ground<'_> {
+        Ground {
+            cells: self.cells,
+            last_row: self.size()[1] - 1,
+            posts: self.filled(),
+            heights: &self.heights,
+        }
+    }
+
+    /// A square of `side` posts of `level` out of one of the block's grids, unless that is empty.
+    fn cut<T: Copy>(
+        &self,
+        grid: &[T],
+        [left, top]: [usize; 2],
+        level: Level,
+        side: usize,
+    ) -> Vec<T> {
+        let step = 1 << level.0;
+        let mut square = Vec::with_capacity(grid.len().min(side * side));
+        for row in grid
+            .chunks(self.cells + 1)
+            .skip(top)
+            .step_by(step)
+            .take(side)
+        {
+            match step {
+                1 => square.extend_from_slice(&row[left..][..side]),
+                _ => square.extend((0..side).map(|x| row[left + x * step])),
+            }
+        }
+        square
+    }
+
+    fn corner(&self, key: TileKey) -> [usize; 2] {
+        let area = key.area(self.source.map.tile_size);
+        [area.left - self.area.left, area.top - self.area.top].map(|posts| posts as usize)
+    }
+
+    fn cut_tile<T: Copy>(&self, grid: &[T], key: TileKey) -> Vec<T> {
+        self.cut(
+            grid,
+            self.corner(key),
+            key.level,
+            self.source.map.tile_size.posts(),
+        )
+    }
+
+    fn tile(&self, key: TileKey, records: &mut Records) -> Result<Tile> {
+        if key.level == Level::FINEST {
+            return self.finest(key);
+        }
+        let children = tile::children(self.source, key, |child| self.tile(child, records))?;
+        let contents = tile::merge(&children);
+        if contents.ends_branch() {
+            return Tile::featureless(self.source, key, contents, &[]);
+        }
+        let span = (self.source.map.tile_size.cells() / 4) << key.level.0;
+        let [left, top] = self.corner(key).map(|posts| posts / span);
+        let errors = &self.errors[usize::from(key.level.0) - 1];
+        let coarse = Coarse {
+            errors: array::from_fn(|i| errors[(top + i / 4) * (self.cells / span) + left + i % 4]),
+            children: records.place(&children)?,
+        };
+        let posts = self.cut_tile(self.filled(), key);
+        let classes = self.cut_tile(&self.classes, key);
+        Tile::with_posts(self.source, key, contents, (&posts, &classes), Some(coarse))
+    }
+
+    fn finest(&self, key: TileKey) -> Result<Tile> {
+        let (source, void) = (self.source, self.source.map.void_post);
+        let posts = self.cut_tile(&self.posts, key);
+        let classes = self.cut_tile(&self.classes, key);
+        let contents = Contents::of_posts(&posts, source.map.tile_size.posts(), void, &classes);
+        if contents.range.is_none() || contents.flat().is_some() {
+            return Tile::featureless(source, key, contents, &classes);
+        }
+        if !contents.has_voids() {
+            return Tile::with_posts(source, key, contents, (&posts, &classes), None);
+        }
+        let filled = self.cut_tile(&self.filled, key);
+        let mut tile = Tile::with_posts(source, key, contents, (&filled, &classes), None)?;
+        let voids: Vec<_> = posts
+            .iter()
+            .map(|&post| u8::from(Some(post) == void))
+            .collect();
+        tile.add_runs(source, Layer::VoidPosts, &voids)?;
+        Ok(tile)
+    }
+}
+
+/// Spreads `width` × `height` values, `stride` to a row, over a square of `side`, repeating the
+/// last column and row.
+pub fn pad<T: Copy>(grid: &mut [T], [width, height]: [usize; 2], stride: usize, side: usize) {
+    if width < side {
+        for y in (0..height).rev() {
+            grid.copy_within(y * stride..y * stride + width, y * side);
+            let edge = grid[y * side + width - 1];
+            grid[y * side..][width..side].fill(edge);
+        }
+    }
+    for y in height..side {
+        grid.copy_within((y - 1) * side..y * side, y * side);
+    }
+}

@@ -1,0 +1,154 @@
+//! The heightmap as it will be stored: with the options applied, and in coarser steps if they
+//! allow an error.
+
+use std::sync::OnceLock;
+
+use anyhow::{Result, anyhow, ensure};
+use tussock::{Area, Level, Map};
+
+use super::Options;
+use crate::Heightmap;
+use crate::notes::{Samples, StoredNotes};
+
+/// Cells along the side of a block, as a power of two.
+pub const BLOCK_LOG2: u8 = 8;
+
+pub struct Source<'a> {
+    heightmap: &'a dyn Heightmap,
+    pub map: Map,
+    pub has_classes: bool,
+    pub notes: StoredNotes,
+    /// The post for each sample, if they differ.
+    table: Option<Box<[u16; 1 << 16]>>,
+    /// What fills voids that are far from all ground, once that has been needed.
+    pub far_fill: OnceLock<u16>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(heightmap: &'a dyn Heightmap, options: &Options) -> Result<Self> {
+        let description = heightmap.description();
+        let mut map = description.map.clone();
+        map.tile_size = options.tile_size;
+        if let Some(name) = &options.material {
+            map.material = name.as_str().try_into().map_err(|_| {
+                let most = map.material.capacity();
+                anyhow!("the material name {name:?} is longer than {most} bytes")
+            })?;
+        }
+        let samples = coarsen(&mut map, options.max_error_m)?;
+        ensure!(
+            map.is_valid(),
+            "cannot pack {}×{} posts {:?} m apart in height steps of {} m: a map has 2 to {} posts \
+             a side, cells and steps of 1e-9 to 1e9 m, and an origin and offset within 1e12 m",
+            map.width,
+            map.height,
+            map.cell_m,
+            map.step_m,
+            Map::MAX_POSTS
+        );
+        Ok(Self {
+            heightmap,
+            map,
+            has_classes: description.has_classes,
+            notes: StoredNotes {
+                notes: description.notes.clone(),
+                samples,
+            },
+            table: samples.map(table),
+            far_fill: OnceLock::new(),
+        })
+    }
+
+    /// The level whose tiles span a block.
+    pub fn block_level(&self) -> Level {
+        Level(BLOCK_LOG2 - self.map.tile_size.cells().ilog2() as u8)
+    }
+
+    /// The part of an area that lies on the map, which it must touch.
+    pub fn clip(&self, area: Area) -> Area {
+        Area {
+            right: area.right.min(self.map.width - 1),
+            bottom: area.bottom.min(self.map.height - 1),
+            ..area
+        }
+    }
+
+    pub fn uniform(&self, area: Area) -> Option<u16> {
+        let sample = self.heightmap.uniform(self.clip(area))?;
+        Some(match &self.table {
+            Some(table) => table[usize::from(sample)],
+            None => sample,
+        })
+    }
+
+    pub fn read_posts(&self, area: Area, posts: &mut [u16]) -> Result<()> {
+        self.heightmap.read_posts(area, posts)?;
+        if let Some(table) = &self.table {
+            for post in posts {
+                *post = table[usize::from(*post)];
+            }
+        }
+        Ok(())
+    }
+
+    pub fn read_classes(&self, area: Area, classes: &mut [u8]) -> Result<()> {
+        self.heightmap.read_classes(area, classes)
+    }
+}
+
+/// Gives `map` the coarsest step that keeps every post within `max_error_m` of the source.
+fn coarsen(map: &mut Map, max_error_m: f64) -> Result<Option<Samples>> {
+    ensure!(
+        max_error_m.is_finite() && max_error_m >= 0.0,
+        "the largest error must be 0 m or more, not {max_error_m}"
+    );
+    if max_error_m == 0.0 {
+        return Ok(None);
+    }
+    // The allowances keep 0.3 / 0.1 from being 2, and a bound stored as f32 from exceeding itself.
+    let spare_m = max_error_m - f64::from(map.source_error_m) * (1.0 - 1e-6);
+    ensure!(
+        spare_m >= 0.0,
+        "an error of at most {max_error_m} m is out of reach: 16-bit posts hold this map's range \
+         of heights only to within {} m. Allow that much, or pack a smaller area",
+        map.source_error_m
+    );
+    let reach = (spare_m / map.step_m + 1e-9).min(32_767.0) as i32;
+    if reach == 0 {
+        return Ok(None);
+    }
+    let factor = 2 * reach + 1;
+    // Sea level stays exact, unless a post would then stand for the nodata value.
+    let mut centre = (-map.offset_m / map.step_m).round() as i64;
+    let inner_void = map.void_post.filter(|void| (1..u16::MAX).contains(void));
+    if inner_void.is_some_and(|void| (centre - i64::from(void)) % i64::from(factor) == 0) {
+        centre += 1;
+    }
+    let first = (centre + i64::from(reach)).rem_euclid(factor.into()) as i32 - reach;
+    let samples = Samples {
+        first,
+        factor: factor as u32,
+        ..Samples::of(map)
+    };
+    let error_m = f64::from(map.source_error_m) + f64::from(reach) * map.step_m;
+    map.source_error_m = error_m as f32;
+    if f64::from(map.source_error_m) < error_m {
+        map.source_error_m = map.source_error_m.next_up();
+    }
+    map.offset_m += f64::from(first) * map.step_m;
+    map.step_m *= f64::from(factor);
+    map.void_post = map.void_post.and(Some(u16::MAX));
+    Ok(Some(samples))
+}
+
+fn table(samples: Samples) -> Box<[u16; 1 << 16]> {
+    let factor = samples.factor as i32;
+    let mut table = Box::new([0; 1 << 16]);
+    for (sample, post) in (0..).zip(table.iter_mut()) {
+        *post = ((sample - samples.first + factor / 2) / factor) as u16;
+    }
+    if let Some(void) = samples.void {
+        table[usize::from(void)] = u16::MAX;
+    }
+    table
+}

@@ -1,0 +1,174 @@
+//! Lays records out in the blob, and seals them once its identity is known.
+
+use std::io::{Read, Seek, SeekFrom, Write};
+
+use anyhow::{Context, Result};
+use tussock::Level;
+use tussock::blob::{Extent, HEADER_BYTES, HEADER_OFFSETS, Header};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::records::Records;
+use super::source::Source;
+use super::tile::{Placed, Tile};
+
+/// The most that one fault of a card is taken to destroy.
+const SECTOR_BYTES: u64 = 512;
+const FIRST_RECORD: u64 = HEADER_OFFSETS[1] + HEADER_BYTES as u64;
+
+/// Records that lie side by side in the blob.
+struct Run {
+    offset: u64,
+    lens: Vec<u16>,
+}
+
+pub struct Writer<W> {
+    out: W,
+    end: u64,
+    hash: Xxh3,
+    sections: Vec<Run>,
+    upper: Vec<Run>,
+}
+
+impl<W: Read + Write + Seek> Writer<W> {
+    pub fn new(mut out: W) -> Result<Self> {
+        out.write_all(&[0; FIRST_RECORD as usize])?;
+        Ok(Self {
+            out,
+            end: FIRST_RECORD,
+            hash: Xxh3::new(),
+            sections: Vec::new(),
+            upper: Vec::new(),
+        })
+    }
+
+    /// Writes a section's records, and gives their offset.
+    pub fn append_section(&mut self, records: Records) -> Result<u64> {
+        // With sections starting a sector apart, one bad sector reaches at most two.
+        if let Some(last) = self.sections.last() {
+            self.zeros_to(last.offset + SECTOR_BYTES)?;
+        }
+        let run = self.append(records)?;
+        let offset = run.offset;
+        self.sections.push(run);
+        Ok(offset)
+    }
+
+    /// Writes the first copies of mirrored siblings.
+    pub fn append_upper(&mut self, tiles: &[Option<Tile>; 4]) -> Result<Placed> {
+        let mut records = Records {
+            offset: self.end,
+            ..Records::default()
+        };
+        let placed = records.place(tiles)?;
+        let run = self.append(records)?;
+        self.upper.push(run);
+        Ok(placed)
+    }
+
+    fn append(
+        &mut self,
+        Records {
+            bytes, mut lens, ..
+        }: Records,
+    ) -> Result<Run> {
+        let offset = self.end;
+        self.out.write_all(&bytes)?;
+        self.hash.update(&bytes);
+        self.end += bytes.len() as u64;
+        lens.shrink_to_fit();
+        Ok(Run { offset, lens })
+    }
+
+    fn zeros_to(&mut self, offset: u64) -> Result<()> {
+        let len = offset.saturating_sub(self.end);
+        self.out.write_all(&vec![0; len as usize])?;
+        self.end += len;
+        Ok(())
+    }
+
+    /// Writes the root, the second copies, the notes and the headers.
+    pub fn finish(mut self, source: &Source, root: &Tile) -> Result<Header> {
+        let root = self.append_upper(&[Some(root.clone()), None, None, None])?;
+        let largest = |runs: &[Run]| runs.iter().flat_map(|run| run.lens.iter().copied()).max();
+        let largest_upper = largest(&self.upper).unwrap_or(0);
+        let upper_start = self.upper[0].offset;
+        let upper_bytes = self.end - upper_start;
+        let mirror_distance = upper_bytes.max(u64::from(largest_upper) + SECTOR_BYTES);
+        self.zeros_to(upper_start + mirror_distance)?;
+
+        self.hash
+            .update(&postcard::to_stdvec(&(&source.map, &source.notes))?);
+        let id = self.hash.digest() as u32;
+        let notes = source.notes.to_bytes(id)?;
+        let notes_offset = self.end + upper_bytes;
+        let header = Header {
+            required_features: 0,
+            optional_features: if source.has_classes {
+                Header::CLASSES
+            } else {
+                0
+            },
+            id,
+            blob_bytes: notes_offset + notes.len() as u64,
+            largest_record: largest(&self.sections)
+                .unwrap_or(0)
+                .max(largest_upper)
+                .into(),
+            root: Extent {
+                offset: root.offset,
+                len: root.lens[0].into(),
+            },
+            mirror_level: Level(source.block_level().0 + 1).min(source.map.root().level),
+            mirror_distance,
+            notes: Extent {
+                offset: notes_offset,
+                len: notes.len().try_into()?,
+            },
+            map: source.map.clone(),
+        };
+
+        for run in &self.sections {
+            run.seal(&mut self.out, id, &[0])?;
+        }
+        for run in &self.upper {
+            run.seal(&mut self.out, id, &[0, mirror_distance])?;
+        }
+        write_at(&mut self.out, notes_offset, &notes)?;
+        let bytes = header
+            .to_bytes()
+            .context("the map's description outgrew the header")?;
+        for offset in HEADER_OFFSETS {
+            write_at(&mut self.out, offset, &bytes)?;
+        }
+        Ok(header)
+    }
+}
+
+impl Run {
+    /// Folds the blob's id into each record's check, and writes the run at each of `distances`.
+    fn seal(
+        &self,
+        blob: &mut (impl Read + Write + Seek),
+        id: u32,
+        distances: &[u64],
+    ) -> Result<()> {
+        let mut bytes = vec![0; self.lens.iter().copied().map(usize::from).sum()];
+        blob.seek(SeekFrom::Start(self.offset))?;
+        blob.read_exact(&mut bytes)?;
+        let mut start = 0;
+        for &len in &self.lens {
+            for (check, id) in bytes[start..].iter_mut().zip(id.to_le_bytes()) {
+                *check ^= id;
+            }
+            start += usize::from(len);
+        }
+        distances
+            .iter()
+            .try_for_each(|distance| write_at(blob, self.offset + distance, &bytes))
+    }
+}
+
+fn write_at(blob: &mut (impl Write + Seek), offset: u64, bytes: &[u8]) -> Result<()> {
+    blob.seek(SeekFrom::Start(offset))?;
+    Ok(blob.write_all(bytes)?)
+}

@@ -1,0 +1,5 @@
+//! The packer, the blob reader and their commands.
+
+mod bounds;
+mod maps;
+mod model;

@@ -1,0 +1,81 @@
+//! Seeded maps with every kind of ground that the packer treats apart.
+
+use fastrand::Rng;
+use tussock::Map;
+use tussock_tools::MemoryHeightmap;
+
+/// A rectangle or disc of one value.
+struct Patch {
+    centre: [u32; 2],
+    reach: [u32; 2],
+    round: bool,
+    value: u16,
+}
+
+fn patches(rng: &mut Rng, map: &Map, mut value: impl FnMut(&mut Rng) -> u16) -> Vec<Patch> {
+    let patch = |_| Patch {
+        centre: [map.width, map.height].map(|posts| rng.u32(..posts) & u32::MAX << rng.u32(..9)),
+        reach: [map.width, map.height].map(|posts| rng.u32(..posts) >> (rng.u32(..3) * 3)),
+        round: rng.bool(),
+        value: value(rng),
+    };
+    (0..map.width % 7).map(patch).collect()
+}
+
+fn patch_at(patches: &[Patch], x: u32, y: u32) -> Option<u16> {
+    let covers = |patch: &&Patch| {
+        let off = [x.abs_diff(patch.centre[0]), y.abs_diff(patch.centre[1])];
+        let [dx, dy] = [0, 1].map(|i| f64::from(off[i]) / (f64::from(patch.reach[i]) + 0.5));
+        (if patch.round {
+            dx.hypot(dy)
+        } else {
+            dx.max(dy)
+        }) < 1.0
+    };
+    patches.iter().find(covers).map(|patch| patch.value)
+}
+
+/// Rolling ground, about `amplitude` above and below 32,768, the same on every machine.
+pub fn hills(x: u32, y: u32, amplitude: u32) -> u16 {
+    let wave =
+        |t: u32, period: u32| i64::from((t % (2 * period)).abs_diff(period) * 512 / period) - 256;
+    let height =
+        wave(x + 40, 331) * wave(y + x / 3, 197) * 3 + wave(3 * x + y, 53) * wave(2 * y, 41);
+    (32_768 + height * i64::from(amplitude) / (4 << 16)).clamp(0, 65_535) as u16
+}
+
+/// Any map of this size: hills or noise, with lakes, voids and perhaps classes.
+pub fn any(seed: u64, width: u32, height: u32) -> MemoryHeightmap {
+    let mut rng = Rng::with_seed(seed);
+    let mut map = Map::new(width, height, 10.0);
+    map.void_post = [None, Some(0), Some(32_768), Some(65_535)][rng.usize(..4)];
+    map.offset_m = -32_768.0;
+    let void = map.void_post;
+    let amplitude = [30, 1000, 40_000][rng.usize(..3)];
+    let noise = [0, 3, 3, 65_535][rng.usize(..4)];
+    let speckle = [0, 0, 1, 100][rng.usize(..4)];
+    let level = patches(&mut rng, &map, |rng| {
+        void.filter(|_| rng.bool())
+            .unwrap_or(rng.u16(32_000..33_000))
+    });
+    let classes = patches(&mut rng, &map, |rng| rng.u16(..256));
+    let heightmap = MemoryHeightmap::from_fn(map, |x, y| {
+        patch_at(&level, x, y)
+            .or(void.filter(|_| rng.u8(..) < speckle))
+            .unwrap_or_else(|| hills(x, y, amplitude).wrapping_add(rng.u16(..=noise)))
+    });
+    match rng.u8(..6) {
+        0 => heightmap.with_classes(|_, _| rng.u8(..)),
+        1 | 2 => heightmap.with_classes(|x, y| patch_at(&classes, x, y).unwrap_or(0) as u8),
+        _ => heightmap,
+    }
+}
+
+/// A side that is often one post either side of a tile's or a block's edge.
+pub fn any_side(rng: &mut Rng, most: u32) -> u32 {
+    let side = match rng.u8(..3) {
+        0 => rng.u32(2..=most),
+        _ => (rng.u32(1..=3) << rng.u32(3..=most.ilog2())) + rng.u32(..3),
+    };
+    side.min(most)
+}
