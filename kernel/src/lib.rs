@@ -15,3 +15,20 @@ pub mod lod;
 
 mod map;
 pub use map::{Map, Material};
+
+mod buffer;
+pub use buffer::ShortBuffer;
+
+mod query;
+pub use query::{Ground, Height};
+
+pub mod storage;
+
+mod stream;
+pub use stream::{
+    Budget, Config, Fault, Generated, Keep, KeepError, KeepId, LoadError, MapError, Patch, Patches,
+    Pool, Readiness, Request, Shortfall, Source, Status, Table, Terrain, View, ViewId, ram_bytes,
+};
+
+mod tile;
+pub use tile::{Edits, Generator, Look, Raster, Sample, Tile, TileEditor, TileState, TileWriter};

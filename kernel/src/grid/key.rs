@@ -126,6 +126,31 @@ impl TileKey {
         }
     }
 
+    /// The tile at `level` that this one lies in, or itself if that level is no coarser.
+    pub const fn ancestor(self, level: Level) -> Self {
+        let up = level.0.saturating_sub(self.level.0);
+        let shift = if up < 16 { up } else { 16 };
+        Self {
+            level: Level(self.level.0 + up),
+            x: (self.x as u32 >> shift) as u16,
+            y: (self.y as u32 >> shift) as u16,
+        }
+    }
+
+    /// The level-0 tile that holds a cell of the map.
+    pub(crate) const fn of_cell([x, y]: [u32; 2], size: TileSize) -> Self {
+        Self {
+            level: Level::FINEST,
+            x: (x >> size.cells_log2()) as u16,
+            y: (y >> size.cells_log2()) as u16,
+        }
+    }
+
+    /// The [`xy`](Self::xy) of the level-0 tile in this one's top left corner.
+    pub(crate) const fn corner(self) -> u32 {
+        self.xy().wrapping_shl(self.level.0 as u32)
+    }
+
     /// Both coordinates in one word, for hashing and comparing.
     pub(crate) const fn xy(self) -> u32 {
         self.x as u32 | (self.y as u32) << 16

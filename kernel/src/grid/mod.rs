@@ -3,7 +3,9 @@
 mod area;
 mod key;
 mod position;
+mod walk;
 
 pub use area::Area;
 pub use key::{Level, TileKey, TileSize};
 pub use position::Position;
+pub(crate) use walk::Walk;
