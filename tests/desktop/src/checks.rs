@@ -1,0 +1,47 @@
+use std::collections::HashSet;
+
+use tussock::{Height, Map, Patch, Position, Terrain};
+
+use crate::World;
+
+/// Panics unless the patches cover every cell of the map exactly once, each from a tile over it.
+pub fn check_cover<'a>(map: &Map, patches: impl Iterator<Item = Patch<'a>>) {
+    let (mut keys, mut cells) = (HashSet::new(), 0);
+    for patch in patches {
+        let (key, area) = (patch.key(), patch.area());
+        assert_eq!(Some(area), key.area(map.tile_size).intersection(map.area()));
+        assert_eq!(key.ancestor(patch.tile().key().level), patch.tile().key());
+        assert!(keys.insert(key), "{key:?} is listed twice");
+        cells += u64::from(area.right - area.left) * u64::from(area.bottom - area.top);
+    }
+    // Squares of a quadtree overlap only by nesting.
+    for key in &keys {
+        let mut ancestors =
+            std::iter::successors(Some(key.parent()), |key| Some(key.parent())).take(17);
+        assert!(
+            !ancestors.any(|ancestor| keys.contains(&ancestor)),
+            "{key:?} lies in another patch"
+        );
+    }
+    assert_eq!(
+        cells,
+        u64::from(map.width - 1) * u64::from(map.height - 1),
+        "cells covered"
+    );
+}
+
+/// Panics unless the terrain's answer at a position on the map is true of the source.
+pub fn check_height(world: &World, terrain: &Terrain<'_>, position: Position) {
+    let posts = position.posts().unwrap();
+    match (terrain.height_at(position), world.surface_m(posts)) {
+        (Height::Known(ground) | Height::Doubtful(ground), Some(truth_m)) => {
+            let error_m = (f64::from(ground.height_m) - truth_m).abs();
+            assert!(
+                error_m <= ground.error_m.into(),
+                "{ground:?} at {posts:?}, where it is {truth_m}"
+            );
+        }
+        (Height::Void | Height::Doubtful(_), None) => {}
+        (answer, truth_m) => panic!("{answer:?} at {posts:?}, where it is {truth_m:?}"),
+    }
+}

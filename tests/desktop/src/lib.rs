@@ -1,0 +1,9 @@
+//! What the desktop tests share: maps whose true heights are known, and checks against them.
+
+mod checks;
+mod memory;
+mod world;
+
+pub use checks::{check_cover, check_height};
+pub use memory::{Memory, settle};
+pub use world::{VOID, World};

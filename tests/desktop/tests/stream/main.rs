@@ -1,0 +1,3 @@
+//! The streamer, on packed maps.
+
+mod flights;
