@@ -1,60 +1,139 @@
-//! Packs a tile's posts. Posts are row by row, [`TileSize::posts`] to a row.
+//! Packs a tile's posts. `docs/codec.md` is the specification.
+//!
+//! ```text
+//! P t P t P     P  a post of the parent
+//! l c v c v     t, l  the top and left edges: the mean of the two parent posts beside them
+//! P h P h P     h, v  likewise
+//! l c v c v     c  the mean of the posts above and below, bent as the posts beside it are
+//! P h P h P
+//!
+//! | step | edges | strip | strip | ...      strip: | widths | 8 h | 8 v | 8 c |
+//! ```
+//!
+//! Only what each prediction misses by is stored. Posts are row by row, [`TileSize::posts`] to a row.
 
-use super::BlobError;
+mod decode;
+mod encode;
+mod group;
+
+pub use decode::{decode, decode_root};
+pub use encode::{encode, encode_root};
+
 use crate::TileSize;
+use group::{GROUP, GROUP_BYTES_MAX};
+
+/// The most parent cells along the side of a tile.
+const PARENT_CELLS_MAX: usize = TileSize::Posts129.cells() / 2;
 
 /// The most bytes that [`encode`] or [`encode_root`] can write.
 pub const fn max_bytes(size: TileSize) -> usize {
-    size.posts_squared() * 2
+    let rows = size.cells() / 2;
+    let strips = rows / GROUP;
+    let edges = strips * (1 + 2 * GROUP_BYTES_MAX);
+    let inside = rows * strips * (1 + 3 * GROUP_BYTES_MAX);
+    let parent_of_root = (rows + 1) * (2 + strips * (1 + GROUP_BYTES_MAX));
+    Step::BYTES_MAX + edges + inside + parent_of_root
 }
 
-/// Packs the posts that the tile's parent lacks, and gives their length, or `None` if a buffer is
-/// too short. Only the first `in_use` columns and rows need come back.
-pub fn encode(size: TileSize, posts: &[u16], in_use: [usize; 2], out: &mut [u8]) -> Option<usize> {
-    encode_root(size, posts, in_use, out)
+/// The part of a tile that is coded.
+#[derive(Clone, Copy)]
+struct Coded {
+    /// Posts from one row to the next.
+    stride: usize,
+    /// Columns of posts in use.
+    columns: usize,
+    /// Rows of posts in use.
+    rows: usize,
 }
 
-/// As [`encode`], for a tile with no parent.
-pub fn encode_root(
-    size: TileSize,
-    posts: &[u16],
-    _in_use: [usize; 2],
-    out: &mut [u8],
-) -> Option<usize> {
-    let out = out.get_mut(..max_bytes(size))?;
-    out.as_chunks_mut()
-        .0
-        .iter_mut()
-        .zip(posts)
-        .for_each(|(bytes, post)| *bytes = post.to_le_bytes());
-    Some(out.len())
-}
-
-/// Rebuilds the tile that fills `quadrant` of `parent`.
-pub fn decode(
-    size: TileSize,
-    _parent: &[u16],
-    _quadrant: usize,
-    in_use: [usize; 2],
-    bytes: &[u8],
-    posts: &mut [u16],
-) -> Result<(), BlobError> {
-    decode_root(size, in_use, bytes, posts)
-}
-
-/// Rebuilds a tile that [`encode_root`] packed.
-pub fn decode_root(
-    size: TileSize,
-    _in_use: [usize; 2],
-    bytes: &[u8],
-    posts: &mut [u16],
-) -> Result<(), BlobError> {
-    if bytes.len() != max_bytes(size) {
-        return Err(BlobError::Corrupt);
+impl Coded {
+    fn new(size: TileSize, in_use: [usize; 2]) -> Self {
+        let stride = size.posts();
+        let [columns, rows] = in_use.map(|posts| posts.max(2).min(stride));
+        Self {
+            stride,
+            columns,
+            rows,
+        }
     }
-    posts
-        .iter_mut()
-        .zip(bytes.as_chunks().0)
-        .for_each(|(post, bytes)| *post = u16::from_le_bytes(*bytes));
-    Ok(())
+
+    fn is_whole(self) -> bool {
+        self.columns == self.stride && self.rows == self.stride
+    }
+
+    /// Rows of parent cells.
+    fn bands(self) -> usize {
+        self.rows / 2
+    }
+
+    /// Strips in a band.
+    fn strips(self) -> usize {
+        (self.columns / 2).div_ceil(GROUP)
+    }
+
+    /// Pairs of groups, one along the top edge and one down the left.
+    fn edge_pairs(self) -> usize {
+        self.strips().max(self.bands().div_ceil(GROUP))
+    }
+}
+
+/// Every post in use is `remainder + size * n`, and `n` is what is coded. Widened 8-bit data
+/// would otherwise cost 8 bits a post more.
+#[derive(Clone, Copy)]
+struct Step {
+    size: u16,
+    remainder: u16,
+    /// 65,536 / `size`, rounded up, which divides whole multiples exactly.
+    reciprocal: u32,
+}
+
+impl Step {
+    /// Opens a tile whose step is 1.
+    const UNIT: u8 = 0;
+    /// Opens a tile whose step and remainder follow.
+    const STATED: u8 = 1;
+    const BYTES_MAX: usize = 5;
+
+    fn new(size: u16, remainder: u16) -> Self {
+        let size = size.max(1);
+        Self {
+            size,
+            remainder,
+            reciprocal: u32::from(u16::MAX / size) + 1,
+        }
+    }
+
+    fn count(self, post: u16) -> u16 {
+        (u32::from(post.wrapping_sub(self.remainder)).wrapping_mul(self.reciprocal) >> 16) as u16
+    }
+
+    fn post(self, count: u16) -> u16 {
+        count.wrapping_mul(self.size).wrapping_add(self.remainder)
+    }
+}
+
+/// Predicts the post midway between two others.
+#[inline(always)]
+fn midway(a: u16, b: u16) -> u16 {
+    ((u32::from(a) + u32::from(b)) >> 1) as u16
+}
+
+/// Predicts a parent cell's centre from the posts above and below it, and from the residuals of
+/// those to its left and right.
+#[inline(always)]
+fn centre(above: u16, below: u16, left: i32, right: i32) -> u16 {
+    ((i32::from(above) + i32::from(below) - left - right) >> 1) as u16
+}
+
+/// What a prediction overshoots a post by. Predictions round down and two's complement has one
+/// more value below zero, so this way round fits in fewer bits.
+#[inline(always)]
+fn residual(prediction: u16, post: u16) -> i16 {
+    prediction.wrapping_sub(post) as i16
+}
+
+/// Undoes [`residual`].
+#[inline(always)]
+fn correct(prediction: u16, residual: i32) -> u16 {
+    prediction.wrapping_sub(residual as u16)
 }

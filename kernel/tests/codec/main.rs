@@ -1,0 +1,3 @@
+//! The height codec and the run coding.
+
+mod heights;
