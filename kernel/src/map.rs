@@ -9,6 +9,21 @@ use crate::{Area, Level, Position, TileKey, TileSize};
 pub type Material = heapless::String<24, u8>;
 
 /// A map's size, scale and place. A blob's header holds one; a source of your own makes one.
+///
+/// ```
+/// use tussock::{Map, Position, geo::Georeference};
+///
+/// // A degree of SRTM, with its north-west corner at 43° N, 1° E.
+/// let mut map = Map::new(1201, 1201, 90.0);
+/// map.georeference = Georeference::geographic([43.0, 1.0], [1.0 / 1200.0; 2], map.width);
+///
+/// let here = map.position_latlon_e7(425_000_000, 15_000_000);
+/// assert_eq!(here, Position::at_post(600, 600));
+/// assert_eq!(map.ground_cell_m(here).map(f32::round), [68.0, 93.0]);
+///
+/// let ahead = map.moved_on_bearing(here, 90.0, 10_000.0);
+/// assert_eq!(map.latlon(ahead).map(|[_, longitude]| (longitude * 1e3).round()), Some(1622.0));
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -137,10 +152,5 @@ impl Map {
     /// The height of a post of this value.
     pub fn height_m(&self, post: u16) -> f64 {
         self.offset_m + f64::from(post) * self.step_m
-    }
-
-    /// True metres on the ground across a cell at this position, along x and y.
-    pub fn ground_cell_m(&self, _position: Position) -> [f32; 2] {
-        self.cell_m.map(|m| m as f32)
     }
 }

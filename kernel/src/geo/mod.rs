@@ -1,4 +1,18 @@
-//! Latitude and longitude, and the graticule.
+//! Latitude and longitude, true metres on the ground, and the graticule.
+//!
+//! Most of this is reached through [`Map`](crate::Map). `docs/places.md` specifies the mapping.
+
+mod angle;
+mod fit;
+mod georeference;
+mod ground;
+mod latlon;
+mod linear;
+mod travel;
+
+pub use fit::{Chart, Fit};
+pub use georeference::Georeference;
+pub use ground::GroundScale;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,8 +27,3 @@ pub enum VerticalDatum {
     /// The ellipsoid, as raw GPS heights are.
     Ellipsoid,
 }
-
-/// How latitude and longitude fall on a map's posts.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Georeference {}

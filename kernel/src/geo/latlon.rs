@@ -1,0 +1,86 @@
+//! Positions from latitude and longitude, and back.
+
+use super::angle::{self, DEGREE, HALF_TURN, QUARTER_TURN, TURN};
+use super::georeference::Mapping;
+use crate::{Map, Position};
+
+impl Map {
+    /// The position at a WGS 84 latitude and longitude in 1e-7°, as GPS receivers give them.
+    ///
+    /// It may lie outside the map. It is [`Position::NOWHERE`] if the map has no georeference, if
+    /// the latitude is past ±90° or the longitude past ±180°, and far outside a projected map.
+    pub fn position_latlon_e7(&self, latitude_e7: i32, longitude_e7: i32) -> Position {
+        let within = |angle: i32, limit: i32| angle.wrapping_add(limit) as u32 <= 2 * limit as u32;
+        if !(within(latitude_e7, QUARTER_TURN) && within(longitude_e7, HALF_TURN)) {
+            return Position::NOWHERE;
+        }
+        match self.mapping() {
+            Some(Mapping::Linear(linear)) => linear.position(latitude_e7, longitude_e7),
+            Some(Mapping::Fitted(fitted)) => fitted
+                .position(latitude_e7, longitude_e7)
+                .unwrap_or(Position::NOWHERE),
+            None => Position::NOWHERE,
+        }
+    }
+
+    /// The position at a WGS 84 latitude and longitude in degrees.
+    ///
+    /// They are rounded to 1e-7°, about a centimetre, and then taken as by
+    /// [`position_latlon_e7`](Self::position_latlon_e7). The longitude may run to ±360°.
+    pub fn position_latlon(&self, latitude: f64, longitude: f64) -> Position {
+        // A latitude must not wrap round, as a longitude may.
+        let may_be_latitude = (latitude.abs().to_bits() >> 32) < (128f64.to_bits() >> 32);
+        match (
+            angle::from_degrees(latitude),
+            angle::from_degrees(longitude),
+        ) {
+            (Some(latitude), Some(longitude)) if may_be_latitude => {
+                self.position_latlon_e7(latitude, longitude)
+            }
+            _ => Position::NOWHERE,
+        }
+    }
+
+    /// The latitude and longitude of a position in degrees, the longitude in ±180°.
+    ///
+    /// It is `None` if the map has no georeference, for [`Position::NOWHERE`], past a pole, and far
+    /// outside a projected map.
+    pub fn latlon(&self, position: Position) -> Option<[f64; 2]> {
+        Some(
+            self.unrounded_e7(position)?
+                .map(|e7| e7 / f64::from(DEGREE)),
+        )
+    }
+
+    /// [`latlon`](Self::latlon) in 1e-7°.
+    pub fn latlon_e7(&self, position: Position) -> Option<[i32; 2]> {
+        Some(
+            self.unrounded_e7(position)?
+                .map(|e7| libm::round(e7) as i32),
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn mapping(&self) -> Option<Mapping<'_>> {
+        self.georeference.as_ref()?.mapping()
+    }
+
+    fn unrounded_e7(&self, position: Position) -> Option<[f64; 2]> {
+        if position.is_nowhere() {
+            return None;
+        }
+        let [latitude, longitude] = match self.mapping()? {
+            Mapping::Linear(linear) => linear.latlon(position),
+            Mapping::Fitted(fitted) => fitted.latlon(position),
+        }?;
+        let (pole, half_turn) = (QUARTER_TURN as f64, HALF_TURN as f64);
+        let turn = if longitude > half_turn + 0.5 { TURN } else { 0 };
+        let longitude = longitude - f64::from(turn);
+        (latitude.abs() <= pole + 1.0).then(|| {
+            [
+                latitude.clamp(-pole, pole),
+                longitude.clamp(-half_turn, half_turn),
+            ]
+        })
+    }
+}

@@ -1,0 +1,95 @@
+//! The exact mapping of a grid that is regular in latitude and longitude.
+
+use super::angle::{self, DEGREE, HALF_TURN, QUARTER_TURN, TURN};
+use super::georeference::{position, snap};
+use crate::Position;
+
+const TWO_TO_32: f64 = (1u64 << 32) as f64;
+
+/// Columns count east from the meridian opposite the map, and rows south from the pole.
+pub(super) struct Linear<'a> {
+    seam: i32,
+    x: Axis<'a>,
+    y: Axis<'a>,
+}
+
+/// The low and high words of the posts in 1e-7° (0.64 bits), then of the post at 0° (32.32 bits).
+struct Axis<'a>(&'a [i32; 4]);
+
+impl<'a> Linear<'a> {
+    pub(super) fn words(
+        [north, west]: [f64; 2],
+        step: [f64; 2],
+        width: u32,
+    ) -> Option<impl Iterator<Item = i32>> {
+        let span = f64::from(width.checked_sub(1)?) * step[1];
+        let fits = north.abs() < 90.0 + 1e-7 && west.abs() <= 360.0 && span < 360.0 + 1e-7;
+        if !(fits && step.iter().all(|step| (1e-6..=360.0).contains(step))) {
+            return None;
+        }
+        let degree = f64::from(DEGREE);
+        let middle = libm::round((west + span / 2.0) * degree) as i64;
+        let west_of_seam = west * degree - (middle - i64::from(HALF_TURN)) as f64;
+        let x = Axis::words(west_of_seam, step[1] * degree);
+        let y = Axis::words((90.0 - north) * degree, step[0] * degree);
+        let seam = angle::opposite(angle::wrap(middle));
+        Some([seam].into_iter().chain(x).chain(y))
+    }
+
+    #[inline(always)]
+    pub(super) fn read(words: &'a [i32]) -> Option<Self> {
+        let [seam, axes @ ..] = words.first_chunk::<9>()?;
+        Some(Self {
+            seam: *seam,
+            x: Axis(axes.first_chunk()?),
+            y: Axis(axes.last_chunk()?),
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn position(&self, latitude: i32, longitude: i32) -> Position {
+        position(
+            self.x.posts(angle::east_of(self.seam, longitude)),
+            self.y.posts(QUARTER_TURN.wrapping_sub(latitude) as u32),
+        )
+    }
+
+    /// The latitude and longitude in 1e-7°, the longitude not yet brought into ±180°.
+    pub(super) fn latlon(&self, position: Position) -> Option<[f64; 2]> {
+        let east = self.x.angle(position.x);
+        (-1.0..=f64::from(TURN) + 1.0).contains(&east).then(|| {
+            [
+                f64::from(QUARTER_TURN) - self.y.angle(position.y),
+                f64::from(self.seam) + east,
+            ]
+        })
+    }
+}
+
+impl Axis<'_> {
+    fn words(first_post: f64, step: f64) -> [i32; 4] {
+        let gain = (TWO_TO_32 * TWO_TO_32 / step) as i64;
+        let bias = libm::round(-first_post / step * TWO_TO_32) as i64;
+        [gain, gain >> 32, bias, bias >> 32].map(|word| word as i32)
+    }
+
+    #[inline(always)]
+    fn gain_and_bias(&self) -> (u64, i64) {
+        let [a, b, c, d] = self.0.map(|word| u64::from(word as u32));
+        (b << 32 | a, (d << 32 | c) as i64)
+    }
+
+    #[inline(always)]
+    fn posts(&self, angle: u32) -> i64 {
+        let (gain, bias) = self.gain_and_bias();
+        let angle = u64::from(angle);
+        let posts = angle * (gain >> 32) + ((angle * (gain & 0xffff_ffff)) >> 32);
+        // Half a unit of angle, and a little for the rounding above.
+        snap((posts as i64).wrapping_add(bias), (gain >> 33) as u32 + 3)
+    }
+
+    fn angle(&self, posts: i64) -> f64 {
+        let (gain, bias) = self.gain_and_bias();
+        posts.wrapping_sub(bias) as f64 * TWO_TO_32 / gain as f64
+    }
+}
