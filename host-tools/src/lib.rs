@@ -6,6 +6,8 @@
 mod heightmap;
 pub use heightmap::{Description, Heightmap, MemoryHeightmap, Notes};
 
+pub mod georeference;
+
 pub mod import;
 
 mod notes;

@@ -1,0 +1,158 @@
+//! Places a grid of posts on the Earth, so that the kernel can answer by latitude and longitude.
+
+mod crs;
+mod fit;
+mod least_squares;
+mod scale;
+
+use anyhow::{Context, Result, ensure};
+use tussock::Map;
+use tussock::geo::Georeference;
+
+use crs::Placed;
+
+/// The most that the kernel's mapping may differ from the projection, in cells.
+pub const MAX_ERROR_CELLS: f64 = 0.1;
+
+/// A north-up grid of posts, in the units of its coordinate reference system.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PostGrid {
+    /// The easting and northing, or longitude and latitude, of post (0, 0): the north-west one.
+    pub first_post: [f64; 2],
+    /// How far east the next column is, and how far south the next row. Both are positive.
+    pub spacing: [f64; 2],
+    /// Posts in a row.
+    pub width: u32,
+    /// Rows of posts.
+    pub height: u32,
+}
+
+/// Where a grid lies.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Placement {
+    /// For [`Map::georeference`].
+    pub georeference: Georeference,
+    /// For [`Map::cell_m`]: a projected grid's own spacing in metres, if that is within 1% of the
+    /// truth in the middle of the map, and otherwise the truth there.
+    pub cell_m: [f64; 2],
+    /// The worst error found in the kernel's mapping, in cells. It is 0 where that is exact.
+    pub error_cells: f64,
+    /// The worst relative error found in [`Map::ground_cell_m`].
+    pub scale_error: f64,
+    /// The EPSG registry's accuracy for the shift from the grid's datum to WGS 84, if it gives one.
+    pub datum_accuracy_m: Option<f64>,
+}
+
+/// Places a grid whose CRS is an EPSG code (`EPSG:32632`), WKT (a `.prj` file) or a PROJ string.
+///
+/// The error says why the grid cannot be placed. Such a map is still worth packing.
+///
+/// ```
+/// use tussock_tools::georeference::{PostGrid, place};
+///
+/// let grid = PostGrid {
+///     first_post: [356_000.5, 5_699_999.5],
+///     spacing: [1.0; 2],
+///     width: 1000,
+///     height: 1000,
+/// };
+/// assert_eq!(place("EPSG:25832", &grid)?.cell_m, [1.0; 2]);
+/// # Ok::<(), anyhow::Error>(())
+/// ```
+pub fn place(crs: &str, grid: &PostGrid) -> Result<Placement> {
+    grid.check()?;
+    let placed = Placed::new(crs, grid)?;
+    let truth = scale::Truth::measure(&placed)?;
+    let cell_m = truth.nominal_cell_m(placed.spacing_m());
+    let mut map = Map::new(grid.width, grid.height, 1.0);
+    map.cell_m = cell_m;
+
+    let (georeference, error_cells) = match exact(&placed) {
+        Some(georeference) => (georeference, 0.0),
+        None => fit::fit(&placed, &map, truth.best_scale(&map))?,
+    };
+    map.georeference = Some(georeference.clone());
+    Ok(Placement {
+        georeference,
+        cell_m,
+        error_cells,
+        scale_error: truth.error(&map),
+        datum_accuracy_m: placed.datum_accuracy_m(),
+    })
+}
+
+/// The metres in one unit of a projected CRS, or `None` for one in degrees.
+///
+/// It serves to size the cells of a grid that [`place`] refuses.
+pub fn metres_per_unit(crs: &str) -> Result<Option<f64>> {
+    crs::parse(crs)
+        .map(|crs| crs::metres_per_unit(&crs))
+        .context("its units are not known")
+}
+
+fn exact(placed: &Placed) -> Option<Georeference> {
+    let PostGrid {
+        first_post: [west, north],
+        spacing: [step_x, step_y],
+        width,
+        ..
+    } = *placed.grid();
+    placed
+        .is_wgs84_degrees()
+        .then(|| Georeference::geographic([north, west], [step_y, step_x], width))?
+}
+
+impl PostGrid {
+    fn check(&self) -> Result<()> {
+        ensure!(
+            self.width >= 2 && self.height >= 2,
+            "the grid has fewer than 2 posts along a side"
+        );
+        ensure!(
+            self.first_post.iter().all(|at| at.is_finite())
+                && (self.spacing.iter()).all(|step| step.is_finite() && *step > 0.0),
+            "the grid's corner or spacing is not a usable number"
+        );
+        Ok(())
+    }
+
+    /// The last column and row.
+    fn last(&self) -> [f64; 2] {
+        [self.width, self.height].map(|posts| f64::from(posts - 1))
+    }
+
+    fn middle(&self) -> [f64; 2] {
+        self.last().map(|last| last / 2.0)
+    }
+
+    fn coordinates(&self, [column, row]: [f64; 2]) -> (f64, f64) {
+        (
+            self.first_post[0] + column * self.spacing[0],
+            self.first_post[1] - row * self.spacing[1],
+        )
+    }
+
+    /// `count` by `count` columns and rows over the map, edges included. They crowd towards the
+    /// edges, which makes a least-squares fit nearly the one with the least worst error.
+    fn samples(&self, count: u32) -> impl Iterator<Item = [f64; 2]> + use<> {
+        let [x, y] = self.middle();
+        let crowded = |even: f64| 1.0 + libm::sin(even * std::f64::consts::FRAC_PI_2);
+        lattice(count).map(move |[u, v]| [x * crowded(u), y * crowded(v)])
+    }
+}
+
+/// `count` by `count` evenly spaced points from -1 to 1.
+fn lattice(count: u32) -> impl Iterator<Item = [f64; 2]> {
+    let at = move |step: u32| 2.0 * f64::from(step) / f64::from(count - 1) - 1.0;
+    (0..count * count).map(move |index| [at(index % count), at(index / count)])
+}
+
+/// The same longitude in ±180°.
+fn wrapped(longitude: f64) -> f64 {
+    if longitude.abs() <= 180.0 {
+        longitude
+    } else {
+        (longitude + 180.0).rem_euclid(360.0) - 180.0
+    }
+}
