@@ -10,6 +10,8 @@ pub mod georeference;
 
 pub mod import;
 
-mod notes;
+pub mod blob;
+
+pub mod output;
 
 pub mod pack;

@@ -1,3 +1,76 @@
-//! The `tussock` command.
+//! The `tussock` command. Each subcommand is a file with its `Args` and a `run`.
 
-fn main() {}
+mod completions;
+mod height;
+mod info;
+mod points;
+mod terminal;
+mod verify;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+const BAD_INPUT: u8 = 1;
+const BAD_USAGE: u8 = 2;
+const INTERRUPTED: i32 = 130;
+
+/// Packs heightmaps into blobs that a microcontroller can stream, and looks inside them.
+#[derive(Parser)]
+#[command(
+    name = "tussock",
+    version,
+    after_help = "\
+Examples:
+  tussock pack N42E001.hgt -o map.tsk
+  tussock info map.tsk
+  tussock height map.tsk --latlon 42.5 1.5
+
+Results go to stdout, and progress and warnings to stderr.
+The exit code is 0 for success, 1 for bad input and 2 for bad usage."
+)]
+enum Command {
+    Info(info::Args),
+    Verify(verify::Args),
+    Height(height::Args),
+    Completions(completions::Args),
+}
+
+impl Command {
+    fn run(self) -> Result<()> {
+        match self {
+            Self::Info(args) => info::run(&args),
+            Self::Verify(args) => verify::run(&args),
+            Self::Height(args) => height::run(&args),
+            Self::Completions(args) => completions::run(&args),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let command = match Command::try_parse() {
+        Ok(command) => command,
+        Err(help) if !help.use_stderr() => help.exit(),
+        Err(usage) => {
+            terminal::note(usage.render().to_string().trim_end());
+            return ExitCode::from(BAD_USAGE);
+        }
+    };
+    // This fails, rightly, where the signals are being ignored, as under `nohup`.
+    ctrlc::try_set_handler(|| tussock_tools::output::abandon_and_exit(INTERRUPTED)).ok();
+    match command.run() {
+        Err(error) if !is_closed_pipe(&error) => {
+            terminal::note(format_args!("error: {error:#}"));
+            ExitCode::from(BAD_INPUT)
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// Whoever was reading the results has had enough of them.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let error = error.downcast_ref::<std::io::Error>();
+    error.is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}

@@ -16,13 +16,14 @@ mod upper;
 mod writer;
 
 use std::io::{Cursor, Read, Seek, Write};
+use std::path::Path;
 
 use anyhow::Result;
-use indicatif::ProgressBar;
 use tussock::TileSize;
 use tussock::blob::Header;
 
 use crate::Heightmap;
+use crate::output::Output;
 use source::Source;
 use writer::Writer;
 
@@ -67,15 +68,37 @@ impl Options {
 /// ```
 pub fn to_vec(heightmap: &dyn Heightmap, options: &Options) -> Result<Vec<u8>> {
     let mut blob = Cursor::new(Vec::new());
-    write(heightmap, options, &mut blob, &ProgressBar::hidden())?;
+    write(heightmap, options, &mut blob, &|_| {})?;
     Ok(blob.into_inner())
+}
+
+/// Packs a heightmap to a file, in bounded memory. An old file is replaced only by a complete one.
+pub fn to_file(
+    heightmap: &dyn Heightmap,
+    options: &Options,
+    path: impl AsRef<Path>,
+) -> Result<Header> {
+    let output = Output::create(path.as_ref(), &[] as &[&Path])?;
+    to_output(heightmap, options, output, &|_| {})
+}
+
+/// As [`to_file`], calling `progress` now and then with the share that is done, from 0 to 1.
+pub fn to_output(
+    heightmap: &dyn Heightmap,
+    options: &Options,
+    output: Output,
+    progress: &dyn Fn(f64),
+) -> Result<Header> {
+    let header = write(heightmap, options, &output, progress)?;
+    output.finish()?;
+    Ok(header)
 }
 
 fn write(
     heightmap: &dyn Heightmap,
     options: &Options,
-    out: impl Read + Write + Seek + Send,
-    progress: &ProgressBar,
+    out: impl Read + Write + Seek,
+    progress: &dyn Fn(f64),
 ) -> Result<Header> {
     let source = Source::new(heightmap, options)?;
     let mut writer = Writer::new(out)?;

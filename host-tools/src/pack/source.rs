@@ -8,7 +8,7 @@ use tussock::{Area, Level, Map};
 
 use super::Options;
 use crate::Heightmap;
-use crate::notes::{Samples, StoredNotes};
+use crate::blob::notes::{Samples, StoredNotes};
 
 /// Cells along the side of a block, as a power of two.
 pub const BLOCK_LOG2: u8 = 8;

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::io::{Read, Seek, Write};
 
 use anyhow::Result;
-use indicatif::ProgressBar;
 use rayon::prelude::*;
 use tussock::TileKey;
 
@@ -78,7 +77,7 @@ impl Split {
 pub fn pack_sections(
     source: &Source,
     writer: &mut Writer<impl Read + Write + Seek>,
-    progress: &ProgressBar,
+    progress: &dyn Fn(f64),
 ) -> Result<Top> {
     let root = source.map.root();
     if root.level <= source.block_level() {
@@ -90,7 +89,7 @@ pub fn pack_sections(
     let (mut nodes, mut sections) = (HashMap::new(), Vec::new());
     survey(source, root, &mut nodes, &mut sections);
     sections.sort_by_key(|key| (key.y, key.x));
-    progress.set_length(sections.len() as u64);
+    let mut done = 0;
     for batch in sections.chunks(SECTIONS_A_THREAD * rayon::current_num_threads()) {
         let packed: Vec<_> = batch
             .par_iter()
@@ -108,7 +107,8 @@ pub fn pack_sections(
             }
             nodes.insert(key, node);
         }
-        progress.inc(batch.len() as u64);
+        done += batch.len();
+        progress(done as f64 / sections.len() as f64);
     }
     assemble(source, root, &mut nodes).map(Top::Tree)
 }

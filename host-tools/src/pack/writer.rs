@@ -2,7 +2,7 @@
 
 use std::io::{Read, Seek, SeekFrom, Write};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tussock::Level;
 use tussock::blob::{Extent, HEADER_BYTES, HEADER_OFFSETS, Header};
 use xxhash_rust::xxh3::Xxh3;
@@ -13,6 +13,8 @@ use super::tile::{Placed, Tile};
 
 /// The most that one fault of a card is taken to destroy.
 const SECTOR_BYTES: u64 = 512;
+/// The kernel keeps offsets in 40 bits.
+const MAX_BLOB_BYTES: u64 = 1 << 40;
 const FIRST_RECORD: u64 = HEADER_OFFSETS[1] + HEADER_BYTES as u64;
 
 /// Records that lie side by side in the blob.
@@ -75,6 +77,10 @@ impl<W: Read + Write + Seek> Writer<W> {
         self.out.write_all(&bytes)?;
         self.hash.update(&bytes);
         self.end += bytes.len() as u64;
+        ensure!(
+            self.end < MAX_BLOB_BYTES,
+            "the blob would pass 1 TiB: pack the map in parts, or allow it an error"
+        );
         lens.shrink_to_fit();
         Ok(Run { offset, lens })
     }

@@ -39,9 +39,23 @@ impl Samples {
             factor: 1,
         }
     }
+
+    /// The sample in the middle of those that a post of ground stands for.
+    pub fn sample(&self, post: u16) -> u16 {
+        let lowest = i64::from(self.void == Some(0));
+        let highest = i64::from(u16::MAX - u16::from(self.void == Some(u16::MAX)));
+        (i64::from(self.first) + i64::from(post) * i64::from(self.factor)).clamp(lowest, highest)
+            as u16
+    }
 }
 
 impl StoredNotes {
+    pub fn parse(bytes: &[u8], blob_id: u32) -> Option<Self> {
+        let (check, body) = bytes.split_first_chunk()?;
+        let is_whole = u32::from_le_bytes(*check) == checksum(body) ^ blob_id;
+        is_whole.then(|| postcard::from_bytes(body).ok())?
+    }
+
     pub fn to_bytes(&self, blob_id: u32) -> postcard::Result<Vec<u8>> {
         let body = postcard::to_stdvec(self)?;
         Ok([&(checksum(&body) ^ blob_id).to_le_bytes()[..], &body].concat())

@@ -1,0 +1,163 @@
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::path::PathBuf;
+use std::sync::mpsc::{self, SyncSender};
+use std::{mem, thread};
+
+use anyhow::{Context, Result, bail, ensure};
+use tussock::{Config, Height, Map, Position, Terrain};
+use tussock_tools::blob::{BlobFile, HeapPool};
+
+use crate::points::{self, PointReader, Units};
+
+/// Enough for every ancestor of a tile and their neighbours.
+const SLOTS: usize = 256;
+/// How many reads of stdin may wait to be answered together.
+const BACKLOG: usize = 512;
+const READ_BYTES: usize = 64 << 10;
+
+/// Print the height of the ground at full detail: metres to three decimals, or `unknown`
+#[derive(clap::Args)]
+#[command(after_help = "\
+With no point, it reads one a line from stdin and answers each on a line.
+
+Examples:
+  tussock height map.tsk 1200 -3400
+  tussock height map.tsk --latlon -28.5 -71.1
+  tussock height map.tsk --latlon < track.csv")]
+pub struct Args {
+    /// The blob
+    #[arg(value_name = "MAP.tsk")]
+    map: PathBuf,
+    /// Points are latitude and longitude in degrees
+    #[arg(long)]
+    latlon: bool,
+    /// x in metres, or latitude
+    #[arg(allow_hyphen_values = true, requires = "b", value_parser = coordinate)]
+    a: Option<String>,
+    /// y in metres, or longitude
+    #[arg(allow_hyphen_values = true, value_parser = coordinate)]
+    b: Option<String>,
+}
+
+fn coordinate(text: &str) -> Result<String> {
+    let text = text.trim_end_matches(',');
+    points::number(text, Units::Degrees)?;
+    Ok(text.to_owned())
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let mut blob = BlobFile::open(&args.map)?;
+    let map = blob.map().clone();
+    ensure!(
+        !args.latlon || map.georeference.is_some(),
+        "{} has no latitude and longitude, because its source was not placed on the Earth: ask by x and y in metres",
+        blob.name()
+    );
+    let units = if args.latlon {
+        Units::Degrees
+    } else {
+        Units::Metres
+    };
+    let mut pool = HeapPool::new(map.tile_size, SLOTS);
+    let mut terrain = pool.terrain(Config::new())?;
+    if let Some((a, b)) = args.a.as_ref().zip(args.b.as_ref()) {
+        let point = points::pair([a, b], units)?;
+        return answer(&mut terrain, &mut blob, &[units.position(&map, point)]);
+    }
+    // Lines that arrive while others are being answered gather into one batch. A program that
+    // waits for each answer gets it at once, and a file is answered in large sorted batches.
+    let (sender, receiver) = mpsc::sync_channel(BACKLOG);
+    let reader = thread::spawn(move || read_positions(io::stdin(), &map, units, &sender));
+    while let Ok(mut batch) = receiver.recv() {
+        batch.extend(receiver.try_iter().take(BACKLOG).flatten());
+        answer(&mut terrain, &mut blob, &batch)?;
+    }
+    reader
+        .join()
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn read_positions(
+    input: impl Read,
+    map: &Map,
+    units: Units,
+    sender: &SyncSender<Vec<Position>>,
+) -> Result<()> {
+    let mut input = BufReader::with_capacity(READ_BYTES, points::decoded(input));
+    let (mut reader, mut positions) = (PointReader::new(units), Vec::new());
+    loop {
+        let text = input.fill_buf().context("cannot read stdin")?;
+        let len = text.len();
+        let read = reader.read(text, |point| positions.push(units.position(map, point)));
+        input.consume(len);
+        sender.send(mem::take(&mut positions))?;
+        if read.is_err() || len == 0 {
+            return read.context("stdin");
+        }
+    }
+}
+
+/// Prints a line for each position, up to the first whose ground is damaged.
+fn answer(terrain: &mut Terrain, blob: &mut BlobFile, positions: &[Position]) -> Result<()> {
+    let mut order: Vec<_> = positions
+        .iter()
+        .map(|&position| z_order(position))
+        .zip(0..)
+        .collect();
+    order.sort_unstable();
+    let mut heights_m = vec![None; positions.len()];
+    let mut failure = None;
+    for (_, index) in order {
+        if index < heights_m.len() {
+            match height_m(terrain, blob, positions[index]) {
+                Ok(height_m) => heights_m[index] = height_m,
+                Err(error) => {
+                    heights_m.truncate(index);
+                    failure = Some(error);
+                }
+            }
+        }
+    }
+    let mut out = BufWriter::with_capacity(READ_BYTES, io::stdout().lock());
+    for height_m in heights_m {
+        match height_m.map(|m| (m * 1000.0).round() as i64) {
+            Some(mm @ 0..) => writeln!(out, "{}.{:03}", mm / 1000, mm % 1000)?,
+            Some(mm) => writeln!(out, "-{}.{:03}", -mm / 1000, -mm % 1000)?,
+            None => writeln!(out, "unknown")?,
+        }
+    }
+    out.flush()?;
+    failure.map_or(Ok(()), Err)
+}
+
+fn height_m(terrain: &mut Terrain, blob: &mut BlobFile, position: Position) -> Result<Option<f64>> {
+    let cause = match terrain.load_height(blob, position) {
+        Ok(Height::Known(ground)) if ground.is_full_detail => {
+            return Ok(Some(ground.precise_height_m(blob.map())));
+        }
+        Ok(Height::Void | Height::Outside) => return Ok(None),
+        Ok(_) => "only coarser ground could be loaded".to_owned(),
+        Err(error) => error.to_string(),
+    };
+    let [x, y] = blob.map().metres(position).unwrap_or([f64::NAN; 2]);
+    bail!(
+        "{}: no height at x {x:.1} m, y {y:.1} m: {cause}. `tussock verify` names the area affected",
+        blob.name()
+    )
+}
+
+/// Sorting by this puts together the points of each tile, at every level.
+fn z_order(position: Position) -> u32 {
+    let [x, y] = position.posts().unwrap_or_default().map(|posts| {
+        let tile = u32::from((posts / 16.0) as u16);
+        [
+            (8, 0x00ff_00ff),
+            (4, 0x0f0f_0f0f),
+            (2, 0x3333_3333),
+            (1, 0x5555_5555),
+        ]
+        .iter()
+        .fold(tile, |bits, (shift, mask)| (bits | bits << shift) & mask)
+    });
+    x | y << 1
+}
