@@ -1,5 +1,8 @@
 //! Adapters from devices to "read these bytes of the blob".
 
+#[cfg(feature = "faulty")]
+pub mod faulty;
+
 use core::convert::Infallible;
 
 use crate::blob::Extent;

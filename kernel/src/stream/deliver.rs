@@ -121,11 +121,10 @@ impl Terrain<'_> {
     fn record_failure(&mut self, request: &Request, fault: Fault) {
         let target = request.target;
         trace!("failed {}: {}", request.tile(), fault);
-        if request.has_another_copy {
-            self.retry.second_copy_of = Some(target);
+        self.retry.failed(target, fault, request.is_last_copy());
+        if !request.is_last_copy() {
             return;
         }
-        self.retry.give_up(target, fault);
         if target.is_header() || target.key() == self.frame.root {
             self.retry.top_failed = true;
             // The header may be a stale read, or from a card that has since been swapped.

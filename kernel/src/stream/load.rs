@@ -2,6 +2,7 @@
 
 use core::convert::Infallible;
 
+use super::request::Step;
 use super::{LoadError, Request, Terrain};
 use crate::{Generator, Height, Position, TileKey};
 
@@ -108,7 +109,8 @@ impl Terrain<'_> {
     /// Loads whatever a point needs, and answers at full detail. It needs no views and no frame
     /// loop, works in 3 slots, and reads at most one tile a level from an undamaged, unedited blob.
     ///
-    /// [`open`](Self::open) the map first, to make the position.
+    /// [`open`](Self::open) the map first, to make the position. It never passes off coarser
+    /// ground: if the source leaves the requests unanswered, the height is pending.
     pub fn load_height<S: Source + ?Sized>(
         &mut self,
         source: &mut S,
@@ -119,7 +121,12 @@ impl Terrain<'_> {
             .cell(position)
             .map(|cell| TileKey::of_cell(cell, self.frame.map.tile_size));
         self.load_now(source, key)?;
-        Ok(self.height_at(position))
+        let is_in = key.is_none_or(|key| matches!(self.step_towards(key), Step::Done));
+        Ok(if is_in {
+            self.height_at(position)
+        } else {
+            Height::Pending
+        })
     }
 
     fn load_now<S: Source + ?Sized>(
@@ -127,9 +134,9 @@ impl Terrain<'_> {
         source: &mut S,
         key: Option<TileKey>,
     ) -> Result<(), LoadError<S::Error>> {
-        self.abandon_requests();
         self.forgive();
         for _ in 0..MAX_READS_FOR_ONE_TILE {
+            self.abandon_requests();
             let Some(request) = self.request_towards(key.unwrap_or(self.frame.root)) else {
                 break;
             };

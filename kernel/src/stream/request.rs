@@ -143,18 +143,15 @@ impl Terrain<'_> {
             return None;
         }
         self.refresh_plan();
-        let request = self.best_request();
-        if request.is_some() {
-            return request;
-        }
-        if self.retry.is_due() {
+        let mut request = self.best_request();
+        if request.is_none() && self.retry.is_due() {
             self.forgive();
-            return self.best_request();
+            request = self.best_request();
         }
         if self.in_flight.0.is_empty() {
             self.retry.idle();
         }
-        None
+        request
     }
 
     /// Takes every request that is out as lost, so that it can be made again at once. Call it

@@ -52,16 +52,19 @@ impl Retry {
         self.second_copy_of.take_if(|waiting| *waiting == target);
     }
 
-    pub fn give_up(&mut self, target: Target, fault: Fault) {
-        self.second_copy_of.take_if(|waiting| *waiting == target);
-        self.strikes = self
-            .strikes
-            .saturating_add(if matches!(fault, Fault::Device(())) {
-                2
-            } else {
-                1
-            });
-        self.has_given_up = true;
+    pub fn failed(&mut self, target: Target, fault: Fault, is_last_copy: bool) {
+        if is_last_copy {
+            self.second_copy_of.take_if(|waiting| *waiting == target);
+            self.has_given_up = true;
+        } else {
+            self.second_copy_of = Some(target);
+        }
+        let strikes = if matches!(fault, Fault::Device(())) {
+            2
+        } else {
+            1
+        };
+        self.strikes = self.strikes.saturating_add(strikes);
         self.fault = Some(fault);
         if self.wait == 0 {
             self.wait = self.next_wait;

@@ -1,28 +1,29 @@
-use std::collections::HashSet;
-
 use tussock::{Height, Map, Patch, Position, Terrain};
 
 use crate::World;
 
 /// Panics unless the patches cover every cell of the map exactly once, each from a tile over it.
 pub fn check_cover<'a>(map: &Map, patches: impl Iterator<Item = Patch<'a>>) {
-    let (mut keys, mut cells) = (HashSet::new(), 0);
+    let (mut runs, mut cells) = (Vec::new(), 0);
     for patch in patches {
         let (key, area) = (patch.key(), patch.area());
         assert_eq!(Some(area), key.area(map.tile_size).intersection(map.area()));
         assert_eq!(key.ancestor(patch.tile().key().level), patch.tile().key());
-        assert!(keys.insert(key), "{key:?} is listed twice");
         cells += u64::from(area.right - area.left) * u64::from(area.bottom - area.top);
+        // With x and y interleaved, a square of the quadtree is one run of level-0 tiles.
+        let spread = |n: u16| {
+            (0..16)
+                .map(|bit| u64::from(n >> bit & 1) << (2 * bit))
+                .sum::<u64>()
+        };
+        let first = spread(key.x) | spread(key.y) << 1;
+        runs.push([first, first + 1].map(|end| end << (2 * key.level.0)));
     }
-    // Squares of a quadtree overlap only by nesting.
-    for key in &keys {
-        let mut ancestors =
-            std::iter::successors(Some(key.parent()), |key| Some(key.parent())).take(17);
-        assert!(
-            !ancestors.any(|ancestor| keys.contains(&ancestor)),
-            "{key:?} lies in another patch"
-        );
-    }
+    runs.sort_unstable();
+    assert!(
+        runs.windows(2).all(|pair| pair[0][1] <= pair[1][0]),
+        "patches overlap"
+    );
     assert_eq!(
         cells,
         u64::from(map.width - 1) * u64::from(map.height - 1),
@@ -42,6 +43,6 @@ pub fn check_height(world: &World, terrain: &Terrain<'_>, position: Position) {
             );
         }
         (Height::Void | Height::Doubtful(_), None) => {}
-        (answer, truth_m) => panic!("{answer:?} at {posts:?}, where it is {truth_m:?}"),
+        (answer, truth_m) => panic!("{answer:?} at {posts:?}, where it is {truth_m:?}, from {:?}", terrain.tile_at(position)),
     }
 }

@@ -48,5 +48,15 @@ pub fn settle<S: Source<Error: Debug>>(
             more => reads += more,
         }
     }
-    panic!("still loading after {reads} reads");
+    let mut next = || {
+        let request = terrain.request().unwrap();
+        let key = request.tile();
+        source.answer(request, terrain).unwrap();
+        key
+    };
+    let cycle: Vec<_> = (0..12).map(|_| next()).collect();
+    panic!(
+        "still loading after {reads} reads: {cycle:?} {:?}",
+        terrain.status()
+    );
 }

@@ -175,7 +175,7 @@ impl Terrain<'_> {
                 && let Some((_, slot)) = self.index.find(key)
                 && ends_branch(slot, tolerance)
             {
-                (verdict, tolerated) = (verdict.ending_here(), key.level);
+                (verdict, tolerated) = (verdict.ending_here(), tolerated.max(key.level));
                 if slot.flags.contains(Flags::FINAL) {
                     kept = kept.ending_here();
                 }

@@ -1,0 +1,293 @@
+//! Random maps, budgets, views, kept ground, edits and faults, against a plain model.
+
+use std::collections::HashSet;
+
+use desktop_tests::{Memory, VOID, World, check_cover, check_height, settle};
+use fastrand::Rng;
+use tussock::storage::Edited;
+use tussock::storage::faulty::{FaultyCard, Unruly};
+use tussock::{
+    Area, Budget, Config, Edits, Keep, KeepId, Level, Position, Readiness, Shortfall, Terrain,
+    TileEditor, View, ViewId,
+};
+
+const FRAMES_A_RUN: u64 = 400;
+
+/// Rectangles raised or lowered by whole steps.
+struct Terraces(Vec<(Area, f32)>);
+
+impl Edits for Terraces {
+    fn apply(&mut self, tile: &mut TileEditor<'_>) {
+        for &(area, change_m) in &self.0 {
+            tile.reshape(area, change_m..=change_m, |_, _, _| change_m);
+        }
+    }
+}
+
+type Device<'a> = Unruly<Edited<FaultyCard<'a>, Terraces>>;
+
+/// What the terrain has been told, and the ground as it should now be.
+struct Model {
+    world: World,
+    config: Config,
+    views: Vec<View>,
+    home: Option<(Position, f32)>,
+}
+
+impl Model {
+    fn random_view(&self, rng: &mut Rng) -> View {
+        let cell_m = self.world.map.cell_m[1] as f32;
+        let mut view = View::at(self.world.random_position(rng))
+            .with_id(ViewId(rng.u8(..6)))
+            .with_priority(rng.u8(..3));
+        view.has_far_field = rng.u8(..5) != 0;
+        view.radius_m = rng.bool().then(|| cell_m * rng.f32() * 40.0);
+        view.velocity_m_s =
+            [(); 2].map(|()| cell_m * (rng.f32() - 0.5) * rng.choice([0.0, 0.0, 8.0]).unwrap());
+        view.altitude_m = rng.choice([f32::NAN, f32::NAN, 1500.0, 7000.0]).unwrap();
+        view
+    }
+
+    fn move_views(&mut self, rng: &mut Rng) {
+        for view in &mut self.views {
+            let [x, y] = view.position.posts().unwrap();
+            view.position =
+                Position::from_posts(x + rng.f64() * 4.0 - 1.7, y + rng.f64() * 4.0 - 1.7);
+            view.altitude_m += rng.f32() * 60.0 - 30.0;
+        }
+        if rng.u8(..12) == 0 {
+            let view = self.random_view(rng);
+            self.views
+                .retain(|other| other.id != view.id && rng.u8(..4) != 0);
+            self.views.insert(rng.usize(..=self.views.len()), view);
+            self.views.truncate(4);
+        }
+    }
+
+    fn change_keeps(&mut self, rng: &mut Rng, terrain: &mut Terrain<'_>) {
+        let points = [(); 3].map(|()| self.world.random_position(rng));
+        let (radius_m, level) = (
+            self.world.map.cell_m[1] as f32 * rng.f32() * 10.0,
+            Level(rng.u8(..4)),
+        );
+        match rng.u8(..4) {
+            0 => {
+                terrain
+                    .keep(KeepId(0), Keep::place(points[0], radius_m))
+                    .unwrap();
+                self.home = Some((points[0], radius_m));
+            }
+            1 => terrain
+                .keep(KeepId(1), Keep::route(&points, radius_m).at_level(level))
+                .unwrap(),
+            2 => terrain
+                .keep(
+                    KeepId(1),
+                    Keep::rectangle(points[0], points[1]).at_level(level),
+                )
+                .unwrap(),
+            _ => terrain.release(KeepId(1)),
+        }
+    }
+
+    fn add_terrace(&mut self, rng: &mut Rng, terrain: &mut Terrain<'_>, terraces: &mut Terraces) {
+        let (map, step_m) = (&self.world.map, terrain.map().unwrap().step_m);
+        let (left, top) = (rng.u32(..map.width), rng.u32(..map.height));
+        let area = Area {
+            left,
+            top,
+            right: left + rng.u32(..30),
+            bottom: top + rng.u32(..30),
+        };
+        let change_m = f64::from(rng.i8(-4..=4)) * step_m;
+        for y in top..=area.bottom.min(map.height - 1) {
+            for x in left..=area.right.min(map.width - 1) {
+                let post = &mut self.world.posts[(y * map.width + x) as usize];
+                if *post != VOID {
+                    *post = post.strict_add_signed((change_m / map.step_m).round() as i16);
+                }
+            }
+        }
+        terraces.0.push((area, change_m as f32));
+        terrain.mark_dirty(area);
+    }
+
+    fn check_frame(&self, rng: &mut Rng, terrain: &Terrain<'_>) {
+        let status = terrain.status();
+        assert!(
+            status.has_root && status.wanted < status.slots && status.resident <= status.slots,
+            "{status:?}"
+        );
+        assert_eq!(terrain.tiles().count(), status.resident);
+        check_cover(&self.world.map, terrain.patches(ViewId(rng.u8(..6))));
+        for view in &self.views {
+            if self.is_on_map(view.position) {
+                check_height(&self.world, terrain, view.position);
+            }
+        }
+        (0..4).for_each(|_| check_height(&self.world, terrain, self.world.random_position(rng)));
+    }
+
+    /// With the faults over and the views at rest, all that is promised must be resident.
+    fn check_settled(&self, rng: &mut Rng, terrain: &Terrain<'_>) {
+        let status = terrain.status();
+        assert_eq!(status.fault, None);
+        assert_eq!(
+            terrain
+                .tiles()
+                .map(|tile| tile.key())
+                .collect::<HashSet<_>>()
+                .len(),
+            status.resident
+        );
+        assert!(
+            terrain
+                .tiles()
+                .all(|tile| terrain.tile(tile.key()).is_some())
+        );
+        let mut discs = Vec::new();
+        for view in &self.views {
+            match (terrain.radius_m(view.id).unwrap(), status.shortfall) {
+                (..0.0, _) | (_, Shortfall::UnderView) => {}
+                (_, Shortfall::NearSet) => {
+                    discs.push((view.position, 0.0, self.config.tolerance_m))
+                }
+                (radius_m, _) => discs.push((view.position, radius_m, self.config.tolerance_m)),
+            }
+        }
+        assert_ne!(terrain.readiness(KeepId(0)), Some(Readiness::Loading));
+        if terrain.readiness(KeepId(0)) == Some(Readiness::Ready) {
+            discs.extend(
+                self.home
+                    .map(|(position, radius_m)| (position, radius_m, 0.0)),
+            );
+        }
+        for (centre, radius_m, tolerance_m) in discs {
+            for _ in 0..50 {
+                let ([x, y], [x_m, y_m]) = (centre.posts().unwrap(), self.world.map.cell_m);
+                let ((sin, cos), distance_m) = (
+                    (rng.f64() * 7.0).sin_cos(),
+                    f64::from(radius_m * rng.f32().powf(0.2)),
+                );
+                let position =
+                    Position::from_posts(x + distance_m * cos / x_m, y + distance_m * sin / y_m);
+                if self.is_on_map(position) && tolerance_m == 0.0 {
+                    assert!(
+                        terrain.tile_at(position).unwrap().is_full_detail(),
+                        "{position:?}: {status:?}"
+                    );
+                }
+            }
+        }
+    }
+
+    fn is_on_map(&self, position: Position) -> bool {
+        let ([x, y], area) = (position.posts().unwrap(), self.world.map.area());
+        (0.0..=area.right.into()).contains(&x) && (0.0..=area.bottom.into()).contains(&y)
+    }
+}
+
+fn change_faults<'a>(rng: &mut Rng, device: &mut Device<'a>, blobs: [&'a [u8]; 2]) {
+    let card = &mut device.inner.storage;
+    card.fault_percent = rng.choice([0, 5, 30, 80]).unwrap();
+    card.card = rng
+        .choice([
+            Some(blobs[0]),
+            Some(blobs[0]),
+            Some(blobs[0]),
+            Some(blobs[1]),
+            None,
+        ])
+        .unwrap();
+    (card.unreadable.offset, card.unreadable.len) = (
+        rng.u64(..blobs[0].len() as u64),
+        rng.choice([0, 512]).unwrap(),
+    );
+    device.late_percent = rng.choice([0, 25, 90]).unwrap();
+}
+
+fn run(seed: u64) {
+    let rng = &mut Rng::with_seed(seed);
+    let mut world = World::random(rng, 300);
+    // One post apart, the other card has the same records at the same offsets, but for a few.
+    let other = World::new(world.map.clone(), |x, y| {
+        world.posts[(y * world.map.width + x) as usize] ^ u16::from(x + y == 0)
+    });
+    let blob = std::mem::take(&mut world.blob);
+    let slots = rng.choice([3, 4, 5, 8, 16, 40, 100]).unwrap();
+    let config = Config::new()
+        .with_radius_m(world.map.cell_m[1] as f32 * rng.f32() * 40.0)
+        .with_tolerance_m(rng.choice([0.0, 0.0, 0.0, 20.0]).unwrap())
+        .with_kept_percent(rng.choice([25, 25, 100]).unwrap());
+    let (mut memory, mut buffer) = (Memory::new(world.map.tile_size, slots), vec![0; 65_536]);
+    let mut terrain = memory.terrain(config);
+    let mut device = Unruly::new(
+        Edited {
+            storage: FaultyCard::new(&blob, &mut buffer, seed),
+            edits: Terraces(vec![]),
+        },
+        seed,
+    );
+    terrain.open(&mut device).unwrap();
+    let mut model = Model {
+        world,
+        config,
+        views: vec![],
+        home: None,
+    };
+    let has_edits = rng.bool();
+
+    for _ in 0..FRAMES_A_RUN {
+        model.move_views(rng);
+        match rng.u8(..60) {
+            0..2 => change_faults(rng, &mut device, [&blob, &other.blob]),
+            2 => model.change_keeps(rng, &mut terrain),
+            3 if has_edits && device.inner.edits.0.len() < 8 => {
+                model.add_terrace(rng, &mut terrain, &mut device.inner.edits)
+            }
+            4 => drop(terrain.load_height(&mut device, model.world.random_position(rng))),
+            _ => {}
+        }
+        terrain.update(&model.views);
+        // Errors are expected; what counts is that none becomes a wrong answer.
+        let _ = terrain.load(&mut device, Budget::tiles(rng.u32(..6)));
+        model.check_frame(rng, &terrain);
+    }
+
+    let card = &mut device.inner.storage;
+    (card.card, card.fault_percent, card.unreadable.len) = (Some(&blob[..]), 0, 0);
+    (0..64).for_each(|_| terrain.update(&model.views));
+    settle(&mut terrain, &mut device.inner, &model.views);
+    model.check_frame(rng, &terrain);
+    model.check_settled(rng, &terrain);
+    assert_eq!(
+        (0..70)
+            .map(|_| settle(&mut terrain, &mut device.inner, &model.views))
+            .sum::<u32>(),
+        0
+    );
+
+    // A leaked slot would leave a view that wants everything unable to settle.
+    settle(
+        &mut terrain,
+        &mut device.inner,
+        &[View::at(Position::at_post(0, 0)).with_radius_m(f32::INFINITY)],
+    );
+    let status = terrain.status();
+    assert!(
+        status.shortfall == Shortfall::None || status.resident >= slots - 1,
+        "{status:?}"
+    );
+}
+
+#[test]
+fn no_fault_becomes_a_hole_a_wrong_height_or_a_leak() {
+    let frames = std::env::var("TUSSOCK_FRAMES").map_or(100_000, |frames| frames.parse().unwrap());
+    for seed in 0..frames / FRAMES_A_RUN {
+        assert!(
+            std::panic::catch_unwind(|| run(seed)).is_ok(),
+            "seed {seed}"
+        );
+    }
+    println!("{frames} frames");
+}
