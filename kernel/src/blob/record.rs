@@ -106,7 +106,10 @@ pub struct VoidBlocks {
 /// Ties a record to its blob and its place. A record's check is its CRC-32 XOR this, so a packer
 /// can settle the blob's identity last.
 pub const fn seal(blob_id: u32, key: TileKey) -> u32 {
-    blob_id ^ key.xy().wrapping_mul(0x9E37_79B1) ^ (key.level.0 as u32).wrapping_mul(0x85EB_CA6B)
+    // Levels count from 1, because the identity alone seals the notes.
+    blob_id
+        ^ key.xy().wrapping_mul(0x9E37_79B1)
+        ^ (key.level.0 as u32 + 1).wrapping_mul(0x85EB_CA6B)
 }
 
 impl<'a> Record<'a> {

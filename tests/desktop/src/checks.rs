@@ -43,6 +43,9 @@ pub fn check_height(world: &World, terrain: &Terrain<'_>, position: Position) {
             );
         }
         (Height::Void | Height::Doubtful(_), None) => {}
-        (answer, truth_m) => panic!("{answer:?} at {posts:?}, where it is {truth_m:?}, from {:?}", terrain.tile_at(position)),
+        (answer, truth_m) => panic!(
+            "{answer:?} at {posts:?}, where it is {truth_m:?}, from {:?}",
+            terrain.tile_at(position).map(|tile| tile.key())
+        ),
     }
 }
