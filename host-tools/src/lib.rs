@@ -15,3 +15,7 @@ pub mod blob;
 pub mod output;
 
 pub mod pack;
+
+pub mod sample;
+
+pub mod text;

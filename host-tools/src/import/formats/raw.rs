@@ -1,0 +1,164 @@
+//! Samples and nothing else.
+
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use tussock::Area;
+
+use crate::import::raster::Raster;
+use crate::import::sidecar::{Keys, Need};
+use crate::import::source::Header;
+use crate::import::{ByteOrder, SampleType, files};
+
+pub fn open(path: &Path, keys: &Keys) -> Result<Header> {
+    let length = path.metadata()?.len();
+    let sample = keys
+        .values
+        .sample_type
+        .unwrap_or(match &*files::extension(path) {
+            "r32" | "f32" => SampleType::F32,
+            _ => SampleType::U16,
+        });
+    let Some(size) = keys.size() else {
+        bail!(keys.missing(
+            &[Need::Size, Need::Spacing, Need::Scale],
+            square(length, sample)
+        ));
+    };
+    check_length(length, size, sample).map_err(|error| keys.blame(error))?;
+    let order = keys.values.byte_order;
+    let raster = Raster::whole_file(path, size, sample, order.unwrap_or(ByteOrder::Little));
+    ensure!(
+        order.is_some() || !looks_big_endian(&raster, keys.values.nodata)?,
+        keys.blame(
+            "there is no `byte_order`, and the samples are noise as little-endian but smooth as \
+             big-endian; add \"byte_order\": \"big\" (or \"little\", if the noise is meant)"
+        )
+    );
+    Header::in_place(size, raster)
+}
+
+pub fn classes(path: &Path, size @ [width, height]: [u32; 2]) -> Result<Raster> {
+    let (length, needed) = (path.metadata()?.len(), u64::from(width) * u64::from(height));
+    ensure!(
+        length == needed,
+        "it has {} bytes, and needs {}: one for each of the heightmap's {width}×{height} posts",
+        grouped(length),
+        grouped(needed)
+    );
+    Ok(Raster::whole_file(
+        path,
+        size,
+        SampleType::U8,
+        ByteOrder::NATIVE,
+    ))
+}
+
+/// The side of the square that fills this many bytes, if one does.
+pub fn square(length: u64, sample: SampleType) -> Option<u32> {
+    let side = (length / sample.bytes() as u64).isqrt();
+    (side >= 2 && side * side * sample.bytes() as u64 == length).then_some(side as u32)
+}
+
+fn check_length(length: u64, [width, height]: [u32; 2], sample: SampleType) -> Result<()> {
+    let posts = u64::from(width) * u64::from(height);
+    let needed = posts * sample.bytes() as u64;
+    if length == needed {
+        return Ok(());
+    }
+    let mut fixes =
+        Vec::from_iter(square(length, sample).map(|side| format!("a `size` of {side} would fit")));
+    let row = u64::from(width) * sample.bytes() as u64;
+    if fixes.is_empty() && length.is_multiple_of(row) {
+        fixes.push(format!(
+            "a `width` of {width} and a `height` of {} would fit",
+            length / row
+        ));
+    }
+    for (bytes, name) in [(1, "u8"), (2, "u16"), (4, "f32"), (8, "f64")] {
+        if posts * bytes == length {
+            fixes.push(format!("a `sample_type` of \"{name}\" would fit"));
+        }
+    }
+    if fixes.is_empty() {
+        fixes.push(
+            "check `size`, or `width` and `height`, and that the file is whole and has no header"
+                .into(),
+        );
+    }
+    bail!(
+        "a size of {width}×{height} needs {} bytes of {}-bit samples, but the file has {}; {}",
+        grouped(needed),
+        sample.bytes() * 8,
+        grouped(length),
+        fixes.join(", or ")
+    )
+}
+
+fn grouped(bytes: u64) -> indicatif::HumanCount {
+    indicatif::HumanCount(bytes)
+}
+
+/// Whether rows from all over a little-endian raster make far better ground the other way round.
+fn looks_big_endian(little: &Raster, nodata: Option<f64>) -> Result<bool> {
+    let big = Raster {
+        order: ByteOrder::Big,
+        ..little.clone()
+    };
+    let (little_samples, big_samples) = (spot_check(little)?, spot_check(&big)?);
+    if little.sample.range().is_none() {
+        let wild = |samples: &[f64]| {
+            let is_tame = |sample: &&f64| **sample == 0.0 || (1e-9..1e9).contains(&sample.abs());
+            samples.len() - samples.iter().filter(is_tame).count()
+        };
+        let is_void = |sample: &&f64| sample.is_nan() || sample.abs() > 1e38;
+        let voids =
+            [&little_samples, &big_samples].map(|samples| samples.iter().filter(is_void).count());
+        let [little, big] = [
+            wild(&little_samples) - voids[0],
+            wild(&big_samples) - voids[1],
+        ];
+        return Ok(little >= 16 && little > 4 * big);
+    }
+    // 8-bit heights shifted into the high byte are smoother the wrong way round.
+    let is_shifted = |sample: &f64| sample % 256.0 == 0.0 || Some(*sample) == nodata;
+    if little_samples.iter().all(is_shifted) {
+        return Ok(false);
+    }
+    let rise = |[a, b]: &[f64; 2]| (a - b).abs();
+    let rises = little_samples
+        .array_windows()
+        .map(rise)
+        .zip(big_samples.array_windows().map(rise));
+    let (mut slopes, mut smoother) = (0, 0);
+    for (little, big) in rises.filter(|(little, _)| *little > 0.0) {
+        slopes += 1;
+        smoother += usize::from(big * 4.0 < little);
+    }
+    Ok(slopes >= 16 && smoother * 4 > slopes * 3)
+}
+
+/// Runs of samples from up to 64 rows, spread over the raster from corner to corner.
+fn spot_check(raster: &Raster) -> Result<Vec<f64>> {
+    let [width, height] = raster.block;
+    let (run, rows) = (width.min(1024), height.min(64));
+    let (mut reader, mut samples, mut row) = (raster.reader()?, Vec::new(), Vec::new());
+    for i in 0..rows {
+        // Steps of 27 in 64 scatter the runs across the width.
+        let (left, top) = (
+            (width - run) * (i * 27 % 64) / 63,
+            (height - 1) * i / (rows - 1),
+        );
+        reader.read_numbers(
+            Area {
+                left,
+                top,
+                right: left + run - 1,
+                bottom: top,
+            },
+            &mut row,
+        )?;
+        samples.extend(&row);
+    }
+    Ok(samples)
+}

@@ -1,0 +1,68 @@
+//! What the user says about the files.
+
+use std::path::PathBuf;
+
+use super::Sidecar;
+
+/// How to read heightmaps. The defaults suit files that describe themselves or have a sidecar.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[group(id = "import")]
+#[non_exhaustive]
+pub struct Options {
+    /// The JSON file that describes the heightmap [default: NAME.json beside it]
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    pub sidecar: Option<PathBuf>,
+
+    /// Keep only this box, in the input's own coordinates: degrees, eastings and northings, or x and y
+    #[arg(long, value_name = "W,S,E,N", value_parser = numbers::<4>)]
+    #[arg(allow_hyphen_values = true, help_heading = "Input")]
+    pub crop: Option<[f64; 4]>,
+
+    /// Ground that no file covers is at 0 m, not unknown
+    #[arg(long, help_heading = "Input")]
+    pub gaps_are_sea: bool,
+
+    /// The CRS of files that state none or a wrong one: EPSG:25832, WKT or a PROJ string
+    #[arg(long, value_name = "CRS", help_heading = "Input")]
+    pub assume_crs: Option<String>,
+
+    /// What the heights are measured from, if the files do not say
+    #[arg(long, value_enum, help_heading = "Input")]
+    pub datum: Option<Datum>,
+
+    /// The band or channel that holds the heights, from 1
+    #[arg(long, value_name = "N", help_heading = "Input")]
+    pub band: Option<std::num::NonZeroUsize>,
+
+    /// Transparent pixels are heights, not voids
+    #[arg(long, help_heading = "Input")]
+    pub ignore_alpha: bool,
+
+    /// An 8-bit PNG or RAW of ground classes, the size of the heightmap
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    pub ground_class: Option<PathBuf>,
+
+    /// Sidecar keys, which take the place of the same keys in a sidecar file.
+    #[command(flatten)]
+    pub keys: Sidecar,
+}
+
+/// What heights are measured from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Datum {
+    /// Mean sea level
+    Geoid,
+    /// The ellipsoid, as raw GPS heights are
+    Ellipsoid,
+}
+
+/// Parses a flag's value: `N` finite numbers with commas between them.
+pub(super) fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
+    text.trim_matches(['[', ']'])
+        .split(',')
+        .map(|number| number.trim().parse().ok().filter(|n: &f64| n.is_finite()))
+        .collect::<Option<Vec<_>>>()
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or_else(|| format!("expected {N} numbers with commas between them"))
+}

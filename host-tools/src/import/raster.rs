@@ -1,0 +1,315 @@
+//! Unencoded samples in a file, read an area at a time.
+
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use bytemuck::Pod;
+use positioned_io::{RandomAccessFile, ReadAt};
+use tussock::Area;
+
+use super::{ByteOrder, SampleType};
+
+/// Samples that are worked on at once: enough to be worth a system call, few enough to stay cached.
+pub const BATCH: usize = 1 << 15;
+/// Reading through this many unwanted bytes costs about as much as another system call.
+const SKIP_BYTES: usize = 2048;
+
+/// One band of samples, stored as equal blocks of rows.
+#[derive(Clone)]
+pub struct Raster {
+    pub storage: Storage,
+    pub sample: SampleType,
+    pub order: ByteOrder,
+    /// The columns and rows of a block. Those at the far edges are padded.
+    pub block: [u32; 2],
+    pub blocks_across: u32,
+    /// Where each block starts, or [`Raster::ABSENT`].
+    pub offsets: Vec<u64>,
+    /// Every sample of an absent block.
+    pub fill: f64,
+}
+
+#[derive(Clone)]
+pub enum Storage {
+    /// A user's file. It is opened for each read, because a mosaic has thousands.
+    Named(PathBuf),
+    Temporary(Arc<RandomAccessFile>),
+}
+
+impl ByteOrder {
+    pub(super) const NATIVE: Self = if cfg!(target_endian = "big") {
+        Self::Big
+    } else {
+        Self::Little
+    };
+}
+
+impl Raster {
+    /// The offset of a block that is not stored.
+    pub const ABSENT: u64 = u64::MAX;
+
+    /// A file that holds rows of samples and nothing else.
+    pub fn whole_file(path: &Path, size: [u32; 2], sample: SampleType, order: ByteOrder) -> Self {
+        Self {
+            storage: Storage::Named(path.into()),
+            sample,
+            order,
+            block: size,
+            blocks_across: 1,
+            offsets: vec![0],
+            fill: 0.0,
+        }
+    }
+
+    /// Opens it for some reads.
+    pub fn reader(&self) -> Result<Reader<'_>> {
+        let file = match &self.storage {
+            Storage::Named(path) => {
+                Arc::new(RandomAccessFile::open(path).context("cannot open it again")?)
+            }
+            Storage::Temporary(file) => file.clone(),
+        };
+        Ok(Reader {
+            raster: self,
+            file,
+            rows: Vec::new(),
+            samples: Vec::new(),
+        })
+    }
+
+    /// Whether no sample of an area is stored.
+    pub fn is_absent(&self, area: Area) -> bool {
+        self.parts(area).all(|(offset, _)| offset == Self::ABSENT)
+    }
+
+    /// An area cut along the blocks, with the offset of each part's block.
+    pub fn parts(&self, area: Area) -> impl Iterator<Item = (u64, Area)> {
+        blocks(area, self.block).map(|([x, y], part)| {
+            (
+                self.offsets[y as usize * self.blocks_across as usize + x as usize],
+                part,
+            )
+        })
+    }
+}
+
+/// An area cut along a grid of blocks, with the column and row of each part's block.
+pub fn blocks(area: Area, [width, height]: [u32; 2]) -> impl Iterator<Item = ([u32; 2], Area)> {
+    (area.top / height..=area.bottom / height).flat_map(move |y| {
+        (area.left / width..=area.right / width).map(move |x| {
+            let part = Area {
+                left: area.left.max(x * width),
+                top: area.top.max(y * height),
+                right: area.right.min(x * width + (width - 1)),
+                bottom: area.bottom.min(y * height + (height - 1)),
+            };
+            ([x, y], part)
+        })
+    })
+}
+
+/// An area cut into runs of whole rows, of about [`BATCH`] samples.
+pub fn batches(area: Area) -> impl Iterator<Item = Area> {
+    let rows = (BATCH / columns(area)).max(1);
+    (area.top..=area.bottom).step_by(rows).map(move |top| Area {
+        top,
+        bottom: area.bottom.min(top + rows as u32 - 1),
+        ..area
+    })
+}
+
+/// All of a grid of this size.
+pub fn whole([width, height]: [u32; 2]) -> Area {
+    Area {
+        left: 0,
+        top: 0,
+        right: width - 1,
+        bottom: height - 1,
+    }
+}
+
+pub fn columns(area: Area) -> usize {
+    (area.right - area.left) as usize + 1
+}
+
+pub fn count(area: Area) -> usize {
+    columns(area) * ((area.bottom - area.top) as usize + 1)
+}
+
+/// The rows of `part` within the samples of `area`, each of which takes `items` items.
+pub fn rows_of<T>(
+    part: Area,
+    area: Area,
+    all: &mut [T],
+    items: usize,
+) -> impl Iterator<Item = &mut [T]> {
+    let left = (part.left - area.left) as usize * items;
+    all.chunks_exact_mut(columns(area) * items)
+        .skip((part.top - area.top) as usize)
+        .take((part.bottom - part.top) as usize + 1)
+        .map(move |row| &mut row[left..left + columns(part) * items])
+}
+
+/// A raster with its file open.
+pub struct Reader<'a> {
+    raster: &'a Raster,
+    file: Arc<RandomAccessFile>,
+    rows: Vec<u8>,
+    samples: Vec<u64>,
+}
+
+impl Deref for Reader<'_> {
+    type Target = Raster;
+
+    fn deref(&self) -> &Raster {
+        self.raster
+    }
+}
+
+impl Reader<'_> {
+    /// Reads an area's samples in this machine's byte order. `T` is as wide as they are.
+    pub fn read<T: Pod>(&mut self, area: Area, out: &mut [T]) -> Result<()> {
+        let (raster, out) = (self.raster, bytemuck::cast_slice_mut(out));
+        let bytes = raster.sample.bytes();
+        for (offset, part) in raster.parts(area) {
+            if offset == Raster::ABSENT {
+                let mut fill = raster.sample.encode(raster.fill);
+                to_native(&mut fill, bytes, raster.order);
+                for row in rows_of(part, area, out, bytes) {
+                    row.chunks_exact_mut(bytes)
+                        .for_each(|sample| sample.copy_from_slice(&fill));
+                }
+            } else {
+                self.read_part(offset, part, area, out)
+                    .context("cannot read its samples")?;
+            }
+        }
+        to_native(out, bytes, raster.order);
+        Ok(())
+    }
+
+    fn read_part(
+        &mut self,
+        block: u64,
+        part: Area,
+        area: Area,
+        out: &mut [u8],
+    ) -> std::io::Result<()> {
+        let ([width, height], bytes) = (self.block, self.sample.bytes());
+        let (stride, wanted) = (width as usize * bytes, columns(part) * bytes);
+        let offset = |row: u32| {
+            block
+                + u64::from(row % height) * stride as u64
+                + u64::from(part.left % width) * bytes as u64
+        };
+        if wanted == stride && columns(part) == columns(area) {
+            let start = (part.top - area.top) as usize * stride;
+            return self
+                .file
+                .read_exact_at(offset(part.top), &mut out[start..][..count(part) * bytes]);
+        }
+        if stride - wanted > SKIP_BYTES || wanted > 4 * SKIP_BYTES {
+            return (part.top..)
+                .zip(rows_of(part, area, out, bytes))
+                .try_for_each(|(y, row)| self.file.read_exact_at(offset(y), row));
+        }
+        for batch in batches(part) {
+            self.rows
+                .resize((batch.bottom - batch.top) as usize * stride + wanted, 0);
+            self.file.read_exact_at(offset(batch.top), &mut self.rows)?;
+            for (row, stored) in rows_of(batch, area, out, bytes).zip(self.rows.chunks(stride)) {
+                row.copy_from_slice(&stored[..wanted]);
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads an area's samples as numbers.
+    pub fn read_numbers(&mut self, area: Area, out: &mut Vec<f64>) -> Result<()> {
+        fn widen<T: Pod + Into<f64>>(bytes: &[u8], out: &mut Vec<f64>) {
+            out.extend(
+                bytemuck::cast_slice::<u8, T>(bytes)
+                    .iter()
+                    .map(|sample| (*sample).into()),
+            );
+        }
+        let length = count(area) * self.sample.bytes();
+        let mut samples = std::mem::take(&mut self.samples);
+        samples.resize(length.div_ceil(8), 0);
+        let bytes: &mut [u8] = &mut bytemuck::cast_slice_mut(&mut samples)[..length];
+        self.read(area, bytes)?;
+        out.clear();
+        match self.sample {
+            SampleType::U8 => widen::<u8>(bytes, out),
+            SampleType::I8 => widen::<i8>(bytes, out),
+            SampleType::U16 => widen::<u16>(bytes, out),
+            SampleType::I16 => widen::<i16>(bytes, out),
+            SampleType::U32 => widen::<u32>(bytes, out),
+            SampleType::I32 => widen::<i32>(bytes, out),
+            SampleType::F32 => widen::<f32>(bytes, out),
+            SampleType::F64 => widen::<f64>(bytes, out),
+        }
+        self.samples = samples;
+        Ok(())
+    }
+}
+
+/// Puts samples of this many bytes, stored in `order`, into this machine's order, or back.
+pub fn to_native(samples: &mut [u8], bytes: usize, order: ByteOrder) {
+    fn swap<const N: usize>(samples: &mut [u8], swapped: impl Fn([u8; N]) -> [u8; N]) {
+        for sample in samples.as_chunks_mut().0 {
+            *sample = swapped(*sample);
+        }
+    }
+    match bytes {
+        _ if order == ByteOrder::NATIVE => {}
+        2 => swap(samples, |sample| u16::from_be_bytes(sample).to_le_bytes()),
+        4 => swap(samples, |sample| u32::from_be_bytes(sample).to_le_bytes()),
+        8 => swap(samples, |sample| u64::from_be_bytes(sample).to_le_bytes()),
+        _ => {}
+    }
+}
+
+impl SampleType {
+    pub(super) fn bytes(self) -> usize {
+        match self {
+            Self::U8 | Self::I8 => 1,
+            Self::U16 | Self::I16 => 2,
+            Self::U32 | Self::I32 | Self::F32 => 4,
+            Self::F64 => 8,
+        }
+    }
+
+    /// The least and greatest samples, if they are integers.
+    pub(super) fn range(self) -> Option<[f64; 2]> {
+        let values = 256f64.powi(self.bytes() as i32);
+        match self {
+            Self::U8 | Self::U16 | Self::U32 => Some([0.0, values - 1.0]),
+            Self::I8 | Self::I16 | Self::I32 => Some([-values / 2.0, values / 2.0 - 1.0]),
+            Self::F32 | Self::F64 => None,
+        }
+    }
+
+    /// The sample that a number written in decimal stands for, if this type has one.
+    pub(super) fn nearest(self, number: f64) -> Option<f64> {
+        match self.range() {
+            Some([low, high]) => {
+                ((low..=high).contains(&number) && number.fract() == 0.0).then_some(number)
+            }
+            None if self == Self::F32 => Some(f64::from(number as f32)),
+            None => Some(number),
+        }
+    }
+
+    fn encode(self, sample: f64) -> Vec<u8> {
+        match self {
+            Self::U8 | Self::I8 => vec![sample as i64 as u8],
+            Self::U16 | Self::I16 => (sample as i64 as u16).to_ne_bytes().into(),
+            Self::U32 | Self::I32 => (sample as i64 as u32).to_ne_bytes().into(),
+            Self::F32 => (sample as f32).to_ne_bytes().into(),
+            Self::F64 => sample.to_ne_bytes().into(),
+        }
+    }
+}

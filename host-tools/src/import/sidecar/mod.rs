@@ -1,0 +1,238 @@
+//! The JSON file that says what a bare grid of samples means.
+
+mod keys;
+mod parse;
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use serde::Serialize;
+use tussock::geo::VerticalDatum;
+
+pub(super) use keys::{Keys, Need};
+
+use super::crs::{ELLIPSOID, GEOID};
+use super::options::numbers;
+use crate::Description;
+
+/// A sidecar's keys, each of which is also a flag. It serialises to the JSON that
+/// [`parse`](Self::parse) reads.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, clap::Args)]
+#[non_exhaustive]
+pub struct Sidecar {
+    /// Posts along each side of a square heightmap
+    #[arg(long, value_name = "POSTS", help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<u32>,
+
+    /// Posts in a row
+    #[arg(long, value_name = "POSTS", help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub width: Option<u32>,
+
+    /// Rows of posts
+    #[arg(long, value_name = "POSTS", help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub height: Option<u32>,
+
+    /// Metres between posts; X,Y for oblong cells
+    #[arg(long, value_name = "METRES", value_parser = cell, help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cell_m: Option<Cell>,
+
+    /// Metres from the first post to the last, on a square heightmap
+    #[arg(long, value_name = "METRES", help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub world_size_m: Option<f64>,
+
+    /// Metres of height for one unit of a sample
+    #[arg(long, value_name = "METRES", help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metres_per_unit: Option<f64>,
+
+    /// The height of sample 0
+    #[arg(long, value_name = "METRES", allow_hyphen_values = true, help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub z_offset_m: Option<f64>,
+
+    /// The heights of the lowest and highest samples that the format can hold
+    #[arg(long, value_name = "LOW,HIGH", value_parser = numbers::<2>)]
+    #[arg(allow_hyphen_values = true, help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub height_range_m: Option<[f64; 2]>,
+
+    /// The x and y of the first post
+    #[arg(long, value_name = "X,Y", value_parser = numbers::<2>)]
+    #[arg(allow_hyphen_values = true, help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub origin_m: Option<[f64; 2]>,
+
+    /// The byte order of a RAW file [default: little]
+    #[arg(long, value_enum, help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub byte_order: Option<ByteOrder>,
+
+    /// The samples of a RAW file [default: u16, or f32 if it is named .r32 or .f32]
+    #[arg(long, value_enum, help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sample_type: Option<SampleType>,
+
+    /// How a colour image holds heights
+    #[arg(long, value_enum, help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub encoding: Option<Encoding>,
+
+    /// The sample that marks a void
+    #[arg(long, value_name = "SAMPLE", allow_hyphen_values = true, help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "whole")]
+    pub nodata: Option<f64>,
+
+    /// A CRS to record in the blob; it places nothing (see --assume-crs)
+    #[arg(long, help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crs: Option<String>,
+
+    /// A vertical CRS to record in the blob
+    #[arg(long, value_name = "CRS", help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vertical_crs: Option<String>,
+
+    /// The easting and northing of the first post, to record in the blob
+    #[arg(long, value_name = "E,N", value_parser = numbers::<2>)]
+    #[arg(allow_hyphen_values = true, help_heading = KEYS)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crs_origin: Option<[f64; 2]>,
+
+    /// Other rasters, the size of the heightmap.
+    #[arg(skip)]
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rasters: Vec<RasterFile>,
+}
+
+const KEYS: &str = "Sidecar keys";
+
+impl Sidecar {
+    /// The sidecar of a map's posts, written as they are to a 16-bit PNG or little-endian RAW.
+    /// It names no raster of classes.
+    pub fn describing(description: &Description) -> Self {
+        let Description { map, notes, .. } = description;
+        let datum = match map.datum {
+            VerticalDatum::Unknown => None,
+            VerticalDatum::Geoid => Some(GEOID.into()),
+            VerticalDatum::Ellipsoid => Some(ELLIPSOID.into()),
+        };
+        Self {
+            width: Some(map.width),
+            height: Some(map.height),
+            cell_m: Some(map.cell_m.into()),
+            metres_per_unit: Some(map.step_m),
+            z_offset_m: Some(map.offset_m),
+            origin_m: Some(map.origin_m),
+            nodata: map.void_post.map(f64::from),
+            crs: notes.crs.clone(),
+            vertical_crs: notes.vertical_crs.clone().or(datum),
+            crs_origin: notes.crs_origin,
+            ..Self::default()
+        }
+    }
+}
+
+/// Writes a whole number with no fraction, which is how other readers of `nodata` want it.
+fn whole<S: serde::Serializer>(number: &Option<f64>, out: S) -> Result<S::Ok, S::Error> {
+    match *number {
+        Some(number) if f64::from(number as i32) == number => out.serialize_i32(number as i32),
+        other => other.serialize(out),
+    }
+}
+
+/// Metres between posts.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum Cell {
+    /// The same along x and y.
+    Square(f64),
+    /// Along x, and along y.
+    Oblong([f64; 2]),
+}
+
+impl Cell {
+    /// Along x and y.
+    pub fn metres(self) -> [f64; 2] {
+        match self {
+            Self::Square(m) => [m; 2],
+            Self::Oblong(m) => m,
+        }
+    }
+}
+
+impl From<[f64; 2]> for Cell {
+    fn from([x, y]: [f64; 2]) -> Self {
+        if x == y {
+            Self::Square(x)
+        } else {
+            Self::Oblong([x, y])
+        }
+    }
+}
+
+fn cell(text: &str) -> Result<Cell, &'static str> {
+    numbers(text)
+        .map(|[m]| Cell::Square(m))
+        .or_else(|_| numbers(text).map(Cell::Oblong))
+        .or(Err("expected a number, or two with a comma between them"))
+}
+
+/// Which end of a sample comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum ByteOrder {
+    Little,
+    Big,
+}
+
+/// The kind of number that a file stores.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+#[non_exhaustive]
+pub enum SampleType {
+    U8,
+    I8,
+    U16,
+    I16,
+    U32,
+    I32,
+    F32,
+    F64,
+}
+
+/// How a colour image holds heights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Encoding {
+    /// Mapbox: (65536 R + 256 G + B) / 10 - 10000 metres
+    TerrainRgb,
+    /// Mapzen: 256 R + G + B / 256 - 32768 metres
+    Terrarium,
+}
+
+/// A raster that goes with a heightmap.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct RasterFile {
+    /// What it holds.
+    pub kind: RasterKind,
+    /// Its path, from the sidecar's folder.
+    pub file: PathBuf,
+}
+
+/// What a raster holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+#[value(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum RasterKind {
+    /// One byte a post, whose meaning is the user's.
+    GroundClass,
+}
