@@ -19,8 +19,13 @@ pub use map::{Map, Material};
 mod buffer;
 pub use buffer::ShortBuffer;
 
+pub mod mesh;
+
 mod query;
 pub use query::{Ground, Height};
+
+#[cfg(feature = "shading")]
+pub mod shading;
 
 pub mod storage;
 

@@ -1,17 +1,20 @@
 //! Covering the map with resident tiles, exactly once.
 
+use core::ops::Range;
+
 use super::plan::{Bands, Rank};
 use super::{Terrain, ViewId};
 use crate::grid::Walk;
-use crate::{Area, Tile, TileKey};
+use crate::mesh::Side;
+use crate::{Area, Level, Tile, TileKey};
 
-/// A square of the map, and the tile whose surface covers it.
-#[derive(Clone, Copy, Debug)]
+/// A square of the map, and the tile whose surface covers it. Draw it with [`mesh`](Self::mesh).
+#[derive(Clone, Copy)]
 pub struct Patch<'a> {
     pub(crate) key: TileKey,
     pub(crate) area: Area,
     pub(crate) tile: Tile<'a>,
-    pub(crate) session: u16,
+    cover: Cover<'a>,
 }
 
 impl<'a> Patch<'a> {
@@ -30,70 +33,151 @@ impl<'a> Patch<'a> {
         self.tile
     }
 
-    /// A number that changes when the patch's surface does.
-    pub fn generation(&self) -> u32 {
-        let slot = self.tile.slot;
-        u32::from(slot.revision) << 16 | u32::from(self.session) << 5 & 0xffff | u32::from(slot.tag)
+    pub(crate) const fn terrain(&self) -> &'a Terrain<'a> {
+        self.cover.terrain
+    }
+
+    /// Tells the open map from those before it.
+    pub(crate) const fn session(&self) -> u16 {
+        self.terrain().session
+    }
+
+    pub(crate) const fn is_from_blob(&self) -> bool {
+        self.terrain().blob.is_some()
+    }
+
+    /// Calls `visit` with the area and tile of each of the view's patches along one side.
+    #[inline]
+    pub(crate) fn each_neighbour(
+        &self,
+        side: Side,
+        mut visit: impl FnMut(Area, Tile<'a>),
+    ) -> Option<()> {
+        let (cover, frame) = (self.cover, self.tile.frame);
+        let (mut own, mut next) = (self.key, side.beyond(self.key)?);
+        // Every square above this patch is split, so the climb ends where the two meet.
+        while own.parent() != next.parent()
+            && !cover.splits(next.parent(), frame.area(next.parent())?)
+        {
+            (own, next) = (own.parent(), next.parent());
+        }
+        let mut walk = Walk::new(next);
+        loop {
+            let key = walk.next()?;
+            let touches = |area: &Area| side.opposite().of(*area) == side.of(self.area);
+            if let Some(area) = frame.area(key).filter(touches) {
+                if own == self.key && cover.splits(key, area) {
+                    walk.descend(0);
+                } else {
+                    visit(area, cover.terrain.tile_covering(key)?);
+                }
+            }
+        }
+    }
+}
+
+impl core::fmt::Debug for Patch<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Patch")
+            .field("key", &self.key)
+            .field("tile", &self.tile.key())
+            .finish_non_exhaustive()
+    }
+}
+
+#[cfg(feature = "defmt")]
+impl defmt::Format for Patch<'_> {
+    fn format(&self, f: defmt::Formatter<'_>) {
+        defmt::write!(f, "Patch {} from {}", self.key, self.tile.key());
     }
 }
 
 /// The patches of one view. See [`Terrain::patches`].
 #[derive(Clone)]
-pub struct Patches<'t, 'a> {
-    terrain: &'t Terrain<'a>,
-    bands: Option<&'t Bands>,
+pub struct Patches<'a> {
+    cover: Cover<'a>,
     walk: Walk,
 }
 
-impl<'a> Terrain<'a> {
+/// The rule that cuts the map into one view's patches.
+#[derive(Clone, Copy)]
+struct Cover<'a> {
+    terrain: &'a Terrain<'a>,
+    bands: Option<&'a Bands>,
+}
+
+impl Terrain<'_> {
     /// The patches that cover the map exactly once for a view, each as fine as the view wants and
-    /// the table has. There are none until the root is in.
+    /// the table has. They come roughly nearest first. There are none until the root is in.
     ///
     /// A view that the last update did not have gets the finest that is resident everywhere.
     /// There are at most three for each level above each resident tile.
-    pub fn patches(&self, view: ViewId) -> Patches<'_, 'a> {
-        Patches {
-            bands: self.watcher(view).map(|watcher| &watcher.bands),
-            ..self.finest_patches()
-        }
+    pub fn patches(&self, view: ViewId) -> Patches<'_> {
+        let mut patches = self.finest_patches();
+        patches.cover.bands = self.watcher(view).map(|watcher| &watcher.bands);
+        patches
     }
 
     /// The patches of the finest resident tiles, which are the ones that queries answer from.
-    pub fn finest_patches(&self) -> Patches<'_, 'a> {
+    pub fn finest_patches(&self) -> Patches<'_> {
         Patches {
-            terrain: self,
-            bands: None,
+            cover: Cover {
+                terrain: self,
+                bands: None,
+            },
             walk: Walk::new(self.frame.root),
         }
     }
-}
 
-impl Patches<'_, '_> {
-    /// Whether a square is drawn as its four quarters.
-    fn splits(&self, key: TileKey, area: Area) -> bool {
-        self.bands
-            .is_none_or(|bands| bands.judge(key.level, area).under != Rank::UNWANTED)
-            && self.terrain.index.has_finer(key)
+    /// The level distances from a view across which to blend the vertices of a tile at `level`
+    /// from their own heights to their [morph heights](crate::mesh::Mesh::morph_heights).
+    ///
+    /// It ends where the view stops wanting that level, so a tile that arrives in time arrives
+    /// looking like its parent. `None` if the view wants no such tiles.
+    pub fn morph_range_m(&self, view: ViewId, level: Level) -> Option<Range<f32>> {
+        let end_m = self.watcher(view)?.bands.reach_m(level);
+        (end_m > 0.0).then_some(end_m * 0.75..end_m)
     }
 }
 
-impl<'t> Iterator for Patches<'t, '_> {
-    type Item = Patch<'t>;
+impl Cover<'_> {
+    /// Whether a square is drawn as its four quarters. If it is, so is every square above it.
+    #[inline(never)]
+    fn splits(&self, key: TileKey, area: Area) -> bool {
+        key.level > Level::FINEST
+            && self
+                .bands
+                .is_none_or(|bands| bands.judge(key.level, area).under != Rank::UNWANTED)
+            && self.terrain.index.has_finer(key)
+    }
 
-    fn next(&mut self) -> Option<Patch<'t>> {
+    /// The quarter of a square that is nearest to the view.
+    fn nearest_quadrant(&self, key: TileKey) -> usize {
+        let middle = key.child(3).area(self.terrain.frame.map.tile_size);
+        let [x, y] = self.bands.map_or([0; 2], |bands| bands.centre);
+        usize::from(x >= middle.left as i32) | usize::from(y >= middle.top as i32) << 1
+    }
+}
+
+impl<'a> Iterator for Patches<'a> {
+    type Item = Patch<'a>;
+
+    fn next(&mut self) -> Option<Patch<'a>> {
+        let cover = self.cover;
         loop {
             let key = self.walk.next()?;
-            let Some(area) = self.terrain.frame.area(key) else {
+            let Some(area) = cover.terrain.frame.area(key) else {
                 continue;
             };
-            if self.splits(key, area) {
-                self.walk.descend(0);
+            if cover.splits(key, area) {
+                self.walk.descend(cover.nearest_quadrant(key));
             } else {
+                let tile = cover.terrain.tile_covering(key)?;
                 return Some(Patch {
                     key,
                     area,
-                    tile: self.terrain.tile_covering(key)?,
-                    session: self.terrain.session,
+                    tile,
+                    cover,
                 });
             }
         }

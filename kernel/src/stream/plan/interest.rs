@@ -128,6 +128,20 @@ impl Bands {
         has_far_field: false,
     };
 
+    /// How far from the view tiles of a level are wanted; 0 if they are not.
+    pub fn reach_m(&self, level: Level) -> f32 {
+        let reach = if level.0 < FAR_FIELD {
+            self.near
+        } else {
+            self.far
+        };
+        if level > Level::FINEST && !self.has_far_field {
+            return 0.0;
+        }
+        let doubling = (1u32 << level.min(Level::COARSEST).0) as f32;
+        libm::sqrtf(reach as f32) / 16.0 * self.metric.cell_m * doubling
+    }
+
     #[inline]
     pub fn judge(&self, level: Level, area: Area) -> Verdict {
         let [x, y] = gaps(area, self.centre, self.centre);

@@ -1,0 +1,90 @@
+use super::Side;
+use super::surface::Surface;
+use crate::tile::Flags;
+use crate::{Position, Terrain, Tile};
+
+/// A tile's slopes, smoothed from post to post. They are the same on both sides of an edge
+/// between two resident tiles of one level.
+pub(crate) struct Slopes<'a> {
+    surface: Surface<'a>,
+    beyond: [Option<Tile<'a>>; 4],
+    /// Turns a rise in steps over two cells into a slope, along x and y.
+    scale: [f32; 2],
+}
+
+/// The resident tile of the same level beyond a side, if it has any ground.
+pub(super) fn tile_beyond<'a>(
+    terrain: &'a Terrain<'_>,
+    tile: Tile<'_>,
+    side: Side,
+) -> Option<Tile<'a>> {
+    let next = terrain.tile(side.beyond(tile.key())?)?;
+    (!next.slot.flags.contains(Flags::ALL_VOID)).then_some(next)
+}
+
+impl<'a> Slopes<'a> {
+    pub fn of(terrain: &'a Terrain<'_>, tile: Tile<'a>, cell_m: [f32; 2]) -> Self {
+        let surface = Surface::of(tile);
+        let step_m = tile.frame.scale.step_m / (2 << surface.level) as f32;
+        Self {
+            surface,
+            beyond: Side::ALL.map(|side| tile_beyond(terrain, tile, side)),
+            scale: cell_m.map(|cell_m| step_m / cell_m),
+        }
+    }
+
+    /// Metres of rise a metre along x and y, at a position on the tile.
+    pub fn at(&self, position: Position) -> [f32; 2] {
+        let split = |fixed: i64, first: u32| {
+            let cells = (fixed - (i64::from(first) << 32)) >> 26 >> self.surface.level;
+            ((cells >> 6) as usize, cells as i32 & 63)
+        };
+        let (column, across) = split(position.x, self.surface.corner[0]);
+        let (row, down) = split(position.y, self.surface.corner[1]);
+        let mut sum = [0; 2];
+        for (right, weight) in [(0, 64 - across), (1, across)] {
+            for (below, weight) in [(0, weight * (64 - down)), (1, weight * down)] {
+                if weight != 0 {
+                    let [x, y] = self.rises(column + right, row + below);
+                    sum = [sum[0] + x * weight, sum[1] + y * weight];
+                }
+            }
+        }
+        [0, 1].map(|axis| sum[axis] as f32 * self.scale[axis] * (1.0 / 4096.0))
+    }
+
+    /// The rise over the two cells around a post, or twice that over one where the other is unknown.
+    fn rises(&self, column: usize, row: usize) -> [i32; 2] {
+        let Some(own) = self.surface.post(column, row).map(i32::from) else {
+            return [0; 2];
+        };
+        let rise = |before: Side, after: Side| {
+            let next = |side: Side| self.next_to([column, row], side).map(i32::from);
+            match (next(before), next(after)) {
+                (Some(before), Some(after)) => after - before,
+                (Some(before), None) => 2 * (own - before),
+                (None, Some(after)) => 2 * (after - own),
+                (None, None) => 0,
+            }
+        };
+        [rise(Side::Left, Side::Right), rise(Side::Top, Side::Bottom)]
+    }
+
+    #[inline(always)]
+    fn next_to(&self, post: [usize; 2], side: Side) -> Option<u16> {
+        let (across, along) = (side.across(post), side.along(post));
+        let (edge, inside, outside) = if side.is_far() {
+            (side.across(self.surface.last), across + 1, 1)
+        } else {
+            (0, across.wrapping_sub(1), self.surface.side - 2)
+        };
+        if across != edge {
+            let [column, row] = side.join(inside, along);
+            return self.surface.post(column, row);
+        }
+        let (tile, [column, row]) = (self.beyond[side as usize]?, side.join(outside, along));
+        tile.posts()
+            .get(column, row)
+            .filter(|post| !tile.is_void(*post))
+    }
+}

@@ -1,0 +1,94 @@
+use crate::Tile;
+use crate::tile::Flags;
+
+/// Heights between posts are in 256ths of a step, which an `f32` still holds exactly.
+pub(super) const FINE_BITS: u32 = 8;
+
+/// A tile's triangles, and its parent's as far as its own posts tell them.
+#[derive(Clone, Copy)]
+pub(super) struct Surface<'a> {
+    pub posts: &'a [u16],
+    pub side: usize,
+    pub level: u32,
+    /// The level-0 column and row of its first post.
+    pub corner: [u32; 2],
+    /// Its last column and row that are in use.
+    pub last: [usize; 2],
+    /// The value that marks a void, if any post has it.
+    pub void_post: Option<u16>,
+    /// How many levels coarser the surface is that it morphs to: the root has no parent.
+    pub morph_levels: u32,
+    /// Where the vertices of void posts are put, so that they make no spike.
+    lowest: u16,
+}
+
+impl<'a> Surface<'a> {
+    pub fn of(tile: Tile<'a>) -> Self {
+        let (key, area, [right, bottom]) = (tile.key(), tile.area(), tile.frame.last);
+        let level = u32::from(key.level.0.min(16));
+        let last = |first: u32, last: u32| last.saturating_sub(first).div_ceil(1 << level) as usize;
+        let marks_voids = tile.slot.flags.contains(Flags::SOME_VOID | Flags::FINAL);
+        Self {
+            posts: tile.posts,
+            side: tile.size().posts(),
+            level,
+            corner: [area.left, area.top],
+            last: [
+                last(area.left, area.right.min(right)),
+                last(area.top, area.bottom.min(bottom)),
+            ],
+            void_post: tile.frame.map.void_post.filter(|_| marks_voids),
+            morph_levels: (key.level < tile.frame.root.level).into(),
+            lowest: tile.slot.bounds.lowest,
+        }
+    }
+
+    /// The column and row of the tile's post at or before a level-0 post.
+    #[inline]
+    pub fn index_of(&self, [x, y]: [u32; 2]) -> [usize; 2] {
+        [x - self.corner[0], y - self.corner[1]].map(|cells| (cells >> self.level) as usize)
+    }
+
+    /// A post's value, or `None` for a void. Past the last in use it repeats, as padding does.
+    #[inline]
+    pub fn post(&self, column: usize, row: usize) -> Option<u16> {
+        let index = row.min(self.last[1]) * self.side + column.min(self.last[0]);
+        let post = self.posts.get(index).copied();
+        post.filter(|_| post != self.void_post)
+    }
+
+    /// The fine height of the vertex at a level-0 post.
+    pub fn vertex(&self, place: [u32; 2]) -> i32 {
+        self.height(place, 0)
+            .unwrap_or(i32::from(self.lowest) << FINE_BITS)
+    }
+
+    /// The fine height that it morphs to. Next to a void it stays where it is.
+    pub fn morphed_vertex(&self, place: [u32; 2]) -> i32 {
+        let own = self.height(place, 0);
+        own.and_then(|_| self.height(place, self.morph_levels))
+            .unwrap_or_else(|| self.vertex(place))
+    }
+
+    /// The fine height at a level-0 post, `coarser` levels up; `None` if a void has a say in it.
+    #[inline(never)]
+    pub fn height(&self, [x, y]: [u32; 2], coarser: u32) -> Option<i32> {
+        let shift = (self.level + coarser).min(16);
+        let split = |cells: u32| {
+            let fraction = cells << (16 - shift) & 0xffff;
+            ((cells >> shift << coarser) as usize, fraction)
+        };
+        let ((column, across), (row, down)) =
+            (split(x - self.corner[0]), split(y - self.corner[1]));
+        let (long, short, next) = (across.max(down), across.min(down), 1 << coarser);
+        let mut sum = u32::from(self.post(column, row)?) * (65_536 - long);
+        if long != short {
+            let (right, below) = if across > down { (next, 0) } else { (0, next) };
+            sum += u32::from(self.post(column + right, row + below)?) * (long - short);
+        }
+        if short != 0 {
+            sum += u32::from(self.post(column + next, row + next)?) * short;
+        }
+        Some((sum >> (16 - FINE_BITS)) as i32)
+    }
+}

@@ -1,0 +1,152 @@
+use super::{direction, dot, sin_cos};
+use crate::mesh::{Frustum, Origin};
+
+/// A perspective camera at a mesh's [`Origin`], which takes vertices to pixels.
+///
+/// ```
+/// let camera = tussock::shading::Camera::new([128, 64], 90.0).facing(90.0, 0.0, 0.0);
+/// let point = camera.project([100.0, 0.0, 50.0]).unwrap();
+/// assert_eq!([point.x.round(), point.y.round()], [96.0, 32.0]);
+/// assert!(camera.project([-100.0, 0.0, 0.0]).is_none());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub struct Camera {
+    /// Right and down, each as long as the focal length in pixels, and the unit vector ahead.
+    axes: [[f32; 3]; 3],
+    centre: [f32; 2],
+    focal_length: f32,
+    near_m: f32,
+}
+
+/// Where a vertex falls on the screen, which may be outside it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct ScreenPoint {
+    /// Pixels from the left edge; the first pixel's centre is at 0.5.
+    pub x: f32,
+    /// Pixels from the top edge.
+    pub y: f32,
+    /// 1 over its distance ahead in metres. That is linear across the screen, as a depth buffer needs.
+    pub nearness: f32,
+}
+
+impl Camera {
+    /// For a screen of this width and height in pixels, which spans an angle from left to right.
+    /// It looks level towards the top of the map, and sees nothing nearer than 0.1 m.
+    pub fn new(size: [u16; 2], field_of_view_deg: f32) -> Self {
+        let (centre, (sin, cos)) = (
+            size.map(|pixels| f32::from(pixels) / 2.0),
+            sin_cos(field_of_view_deg / 2.0),
+        );
+        let camera = Self {
+            axes: [[0.0; 3]; 3],
+            centre,
+            focal_length: centre[0] * cos / sin,
+            near_m: 0.1,
+        };
+        camera.facing(0.0, 0.0, 0.0)
+    }
+
+    /// Turns it to a bearing clockwise from the top of the map, nose up by `pitch_deg` and right
+    /// side down by `roll_deg`.
+    pub fn facing(self, bearing_deg: f32, pitch_deg: f32, roll_deg: f32) -> Self {
+        let (ahead, right) = (
+            direction(bearing_deg, pitch_deg),
+            direction(bearing_deg + 90.0, 0.0),
+        );
+        let (down, (sin, cos)) = (direction(bearing_deg, pitch_deg - 90.0), sin_cos(roll_deg));
+        let rolled = |a: f32, b: f32| {
+            [0, 1, 2].map(|axis| (right[axis] * a + down[axis] * b) * self.focal_length)
+        };
+        Self {
+            axes: [rolled(cos, sin), rolled(-sin, cos), ahead],
+            ..self
+        }
+    }
+
+    /// Sets the distance ahead within which nothing is drawn; a micrometre at least.
+    pub const fn with_near_m(self, near_m: f32) -> Self {
+        Self {
+            near_m: near_m.max(1e-6),
+            ..self
+        }
+    }
+
+    /// What it can see from `origin`.
+    pub fn frustum(&self, origin: &Origin) -> Frustum {
+        let ([right, down, ahead], [width, height]) = (self.axes, self.centre);
+        let column = |axis: usize| [right[axis] / width, down[axis] / height, 0.0, ahead[axis]];
+        Frustum::from_matrix(origin, [column(0), column(1), column(2), [0.0; 4]])
+    }
+
+    /// Where a vertex falls, or `None` if it is too near, behind or not finite.
+    #[inline]
+    pub fn project(&self, vertex: [f32; 3]) -> Option<ScreenPoint> {
+        let seen = self.seen(vertex);
+        (seen[2] >= self.near_m)
+            .then(|| self.on_screen(seen))
+            .flatten()
+    }
+
+    /// The ends of the part of a line that is not too near or behind.
+    pub fn project_line(&self, ends: [[f32; 3]; 2]) -> Option<[ScreenPoint; 2]> {
+        let [a, b] = ends.map(|end| self.seen(end));
+        Some([self.end_towards(a, b)?.0, self.end_towards(b, a)?.0])
+    }
+
+    /// The part of a triangle that is not too near or behind, as up to two triangles that wind as
+    /// it does. Each corner has one of `values`, such as a shade, blended where it was cut.
+    pub fn project_triangle(
+        &self,
+        corners: [[f32; 3]; 3],
+        values: [f32; 3],
+    ) -> impl Iterator<Item = [(ScreenPoint, f32); 3]> + use<> {
+        let seen = corners.map(|corner| self.seen(corner));
+        let mut outline = heapless::Vec::<_, 4>::new();
+        for (before, own, after) in [(2, 0, 1), (0, 1, 2), (1, 2, 0)] {
+            let cuts = if seen[own][2] >= self.near_m { 1 } else { 2 };
+            for other in [before, after].into_iter().take(cuts) {
+                if let Some((point, share)) = self.end_towards(seen[own], seen[other]) {
+                    // A plane cuts a triangle into four corners at most.
+                    let _ =
+                        outline.push((point, values[own] + (values[other] - values[own]) * share));
+                }
+            }
+        }
+        [1, 2].into_iter().filter_map(move |second| {
+            Some([
+                *outline.first()?,
+                *outline.get(second)?,
+                *outline.get(second + 1)?,
+            ])
+        })
+    }
+
+    #[inline]
+    fn seen(&self, vertex: [f32; 3]) -> [f32; 3] {
+        self.axes.map(|axis| dot(axis, vertex))
+    }
+
+    #[inline]
+    fn on_screen(&self, [right, down, ahead_m]: [f32; 3]) -> Option<ScreenPoint> {
+        let nearness = 1.0 / ahead_m;
+        let (x, y) = (
+            self.centre[0] + right * nearness,
+            self.centre[1] + down * nearness,
+        );
+        (x.is_finite() && y.is_finite()).then_some(ScreenPoint { x, y, nearness })
+    }
+
+    /// The first point that can be drawn on the way from `end` to `other`, and how far along it is.
+    fn end_towards(&self, end: [f32; 3], other: [f32; 3]) -> Option<(ScreenPoint, f32)> {
+        if end[2] >= self.near_m {
+            return Some((self.on_screen(end)?, 0.0));
+        }
+        let share = (self.near_m - end[2]) / (other[2] - end[2]);
+        let [right, down] = [0, 1].map(|axis| end[axis] + (other[axis] - end[axis]) * share);
+        let point = self.on_screen([right, down, self.near_m])?;
+        (other[2] >= self.near_m).then_some((point, share))
+    }
+}
