@@ -1,11 +1,10 @@
 //! The true mapping between a grid and WGS 84, from the projection library.
 
-use anyhow::{Context, Result, bail, ensure};
-use proj_core::{AreaOfInterest, AxisOrder, Coord, CrsDef, SelectionOptions, Transform};
+use anyhow::{Result, bail, ensure};
+use proj_core::{AxisOrder, CrsDef, ProjectionMethod, Transform};
 
-use super::{PostGrid, wrapped};
+use super::{PostGrid, datum, spelling, wrapped};
 
-const WGS84: &str = "EPSG:4326";
 /// How far past a pole or a full turn a grid may reach by the rounding in its file.
 const SLACK_DEGREES: f64 = 1e-7;
 
@@ -16,14 +15,10 @@ pub struct Placed {
     metres_per_unit: Option<f64>,
     /// Whether the library wants the northing first. A grid's easting always comes first.
     swapped: bool,
+    /// The easting in 360° of longitude, on a cylinder. A grid may run over the antimeridian.
+    turn: Option<f64>,
     to_wgs84: Transform,
     from_wgs84: Transform,
-}
-
-pub fn parse(text: &str) -> Result<CrsDef> {
-    let crs = proj_wkt::parse_crs(text).context("the CRS is not one that can be read")?;
-    crs.horizontal_crs()
-        .context("the CRS is neither geographic nor projected")
 }
 
 pub fn metres_per_unit(crs: &CrsDef) -> Option<f64> {
@@ -32,31 +27,23 @@ pub fn metres_per_unit(crs: &CrsDef) -> Option<f64> {
 
 impl Placed {
     pub fn new(text: &str, grid: &PostGrid) -> Result<Self> {
-        let crs = parse(text)?;
+        let (text, crs) = spelling::parse(text)?;
+        check_agreed(&crs)?;
         let swapped = crs.axis_order() == Some(AxisOrder::NorthEast);
         let (mut x, y) = grid.coordinates(grid.middle());
         if crs.is_geographic() {
             check_degrees(grid)?;
             x = wrapped(x);
         }
-        // Many datums have several shifts to WGS 84, each for its own region.
-        let middle = if swapped {
-            Coord::new(y, x)
-        } else {
-            Coord::new(x, y)
-        };
-        let options =
-            SelectionOptions::new().with_area_of_interest(AreaOfInterest::source_crs_point(middle));
-        let to_wgs84 = proj_wkt::transform_from_crs_strings_horizontal_with_selection_options(
-            text, WGS84, options,
-        )
-        .or_else(|error| with_modern_datum(&crs).ok_or(error))
-        .context("there is no known way from the CRS's datum to WGS 84")?;
+        let middle = if swapped { (y, x) } else { (x, y) };
+        let to_wgs84 = datum::to_wgs84(&text, &crs, middle)?;
+        let from_wgs84 = to_wgs84.inverse()?;
         Ok(Self {
+            turn: turn(&crs, &from_wgs84, swapped),
             grid: *grid,
             metres_per_unit: metres_per_unit(&crs),
             swapped,
-            from_wgs84: to_wgs84.inverse()?,
+            from_wgs84,
             to_wgs84,
         })
     }
@@ -72,7 +59,11 @@ impl Placed {
     }
 
     pub fn datum_accuracy_m(&self) -> Option<f64> {
-        Some(self.to_wgs84.selected_operation().accuracy?.meters)
+        let [latitude, longitude] = self.latlon(self.grid.middle()).ok()?;
+        let shift = self.to_wgs84.selected_operation();
+        let holds = (shift.area_of_use.as_ref())
+            .is_none_or(|area| area.contains_point((longitude, latitude).into()));
+        Some(shift.accuracy.filter(|_| holds)?.meters)
     }
 
     /// Whether the grid's coordinates are WGS 84's, as those of NAD83 and ETRS89 are taken to be.
@@ -103,9 +94,9 @@ impl Placed {
     /// The column and row at a latitude and longitude, if the CRS covers it.
     pub fn post(&self, [latitude, longitude]: [f64; 2]) -> Option<[f64; 2]> {
         let (mut x, y) = self.ordered(self.from_wgs84.convert((longitude, latitude)).ok()?);
-        if self.metres_per_unit.is_none() {
+        if let Some(turn) = self.turn {
             let (middle, _) = self.grid.coordinates(self.grid.middle());
-            x = middle + wrapped(x - middle);
+            x -= turn * ((x - middle) / turn * (1.0 - 1e-12)).round();
         }
         let PostGrid {
             first_post,
@@ -124,6 +115,38 @@ impl Placed {
     }
 }
 
+/// Refuses the projections whose formulas changed between versions of PROJ. A file does not say
+/// which it was made with, and they differ by kilometres.
+fn check_agreed(crs: &CrsDef) -> Result<()> {
+    use ProjectionMethod::{EquidistantCylindrical, LambertAzimuthalEqualAreaSpherical};
+    let changed = matches!(
+        crs.as_projected().map(|it| it.method()),
+        Some(EquidistantCylindrical { .. } | LambertAzimuthalEqualAreaSpherical { .. })
+    );
+    ensure!(
+        !changed || crs.datum().ellipsoid().e2() == 0.0,
+        "programs disagree by kilometres on where this projection lies; reproject the map to \
+         latitude and longitude with the program that made it"
+    );
+    Ok(())
+}
+
+fn turn(crs: &CrsDef, from_wgs84: &Transform, swapped: bool) -> Option<f64> {
+    use ProjectionMethod::{Mercator, WebMercator};
+    match crs.as_projected().map(|it| it.method()) {
+        None => Some(360.0),
+        Some(WebMercator | Mercator { .. }) => {
+            let easting = |longitude: f64| {
+                let (x, y) = from_wgs84.convert((longitude, 0.0)).ok()?;
+                Some(if swapped { y } else { x })
+            };
+            // Half a turn apart, whichever side of them the projection is cut.
+            Some(2.0 * (easting(90.0)? - easting(-90.0)?).abs())
+        }
+        Some(_) => None,
+    }
+}
+
 fn check_degrees(grid: &PostGrid) -> Result<()> {
     let ([west, north], (east, south)) = (grid.first_post, grid.coordinates(grid.last()));
     ensure!(
@@ -134,30 +157,4 @@ fn check_degrees(grid: &PostGrid) -> Result<()> {
          which does not fit on the globe"
     );
     Ok(())
-}
-
-/// A datum with no known shift, on the ellipsoid of GRS 80 or WGS 84, is a satellite-era one and
-/// within a metre or two of WGS 84. One on an older ellipsoid may be a kilometre off.
-fn with_modern_datum(crs: &CrsDef) -> Option<Transform> {
-    let wgs84 = parse(WGS84).ok()?;
-    let [ours, theirs] = [crs, &wgs84].map(|crs| crs.datum().ellipsoid());
-    let same = (ours.semi_major_axis() - theirs.semi_major_axis()).abs() < 1e-3
-        && (ours.e2() - theirs.e2()).abs() < 1e-9;
-    if !same || crs.datum().declares_shift() {
-        return None;
-    }
-    let datum = wgs84.datum().clone();
-    let crs = match crs.as_projected() {
-        Some(it) => CrsDef::Projected(proj_core::ProjectedCrsDef::new_with_base_geographic_crs(
-            0,
-            wgs84.epsg(),
-            datum,
-            it.method(),
-            it.linear_unit(),
-            "",
-        )),
-        None => wgs84.clone(),
-    }
-    .with_axis_order(crs.axis_order()?);
-    Transform::from_crs_defs(&crs, &wgs84).ok()
 }

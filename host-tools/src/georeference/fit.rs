@@ -1,6 +1,6 @@
 //! Fits the kernel's polynomial to a projection, and checks the result through the kernel itself.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use tussock::Map;
 use tussock::geo::{Chart, Fit, Georeference, GroundScale};
 
@@ -24,7 +24,7 @@ const LEAST_REACH: f64 = 0.25 * E7;
 pub fn fit(placed: &Placed, map: &Map, scale: GroundScale) -> Result<(Georeference, f64)> {
     let on_map = |count| -> Result<Vec<Place>> {
         let places = placed.grid().samples(count);
-        places.map(|post| Place::near(placed, post)).collect()
+        places.map(|post| Place::near(placed, map, post)).collect()
     };
     let (to_fit, to_check) = (on_map(FIT_SAMPLES)?, on_map(CHECK_SAMPLES)?);
     let [latitude, meridian] = to_e7(placed.latlon(placed.grid().middle())?);
@@ -77,8 +77,16 @@ impl Place {
         Self { latlon_e7, post }
     }
 
-    fn near(placed: &Placed, post: [f64; 2]) -> Result<Self> {
-        Ok(Self::at(placed, to_e7(placed.latlon(post)?)))
+    fn near(placed: &Placed, map: &Map, post: [f64; 2]) -> Result<Self> {
+        let place = Self::at(placed, to_e7(placed.latlon(post)?));
+        let cell_and_metre = 1.0 + 1.0 / map.cell_m[0].min(map.cell_m[1]);
+        ensure!(
+            place
+                .post
+                .is_some_and(|back| apart(back, post) < cell_and_metre),
+            "the grid reaches ground where its CRS has no single latitude and longitude"
+        );
+        Ok(place)
     }
 }
 

@@ -1,9 +1,11 @@
 //! Places a grid of posts on the Earth, so that the kernel can answer by latitude and longitude.
 
 mod crs;
+mod datum;
 mod fit;
 mod least_squares;
 mod scale;
+mod spelling;
 
 use anyhow::{Context, Result, ensure};
 use tussock::Map;
@@ -40,7 +42,8 @@ pub struct Placement {
     pub error_cells: f64,
     /// The worst relative error found in [`Map::ground_cell_m`].
     pub scale_error: f64,
-    /// The EPSG registry's accuracy for the shift from the grid's datum to WGS 84, if it gives one.
+    /// The EPSG registry's accuracy for the shift from the grid's datum to WGS 84, if it gives one
+    /// for this place.
     pub datum_accuracy_m: Option<f64>,
 }
 
@@ -86,8 +89,8 @@ pub fn place(crs: &str, grid: &PostGrid) -> Result<Placement> {
 ///
 /// It serves to size the cells of a grid that [`place`] refuses.
 pub fn metres_per_unit(crs: &str) -> Result<Option<f64>> {
-    crs::parse(crs)
-        .map(|crs| crs::metres_per_unit(&crs))
+    spelling::parse(crs)
+        .map(|(_, crs)| crs::metres_per_unit(&crs))
         .context("its units are not known")
 }
 

@@ -5,6 +5,7 @@
 mod angle;
 mod fit;
 mod georeference;
+pub mod graticule;
 mod ground;
 mod latlon;
 mod linear;
