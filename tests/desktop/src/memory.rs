@@ -1,33 +1,20 @@
 use std::fmt::Debug;
 
-use tussock::{Budget, Config, Source, Table, Terrain, TileSize, View};
+use tussock::{Budget, Config, Source, Terrain, TileSize, View};
+use tussock_tools::blob::HeapPool;
 
-/// A pool whose size is chosen at run time.
-pub struct Memory {
-    table: Box<Table<2048>>,
-    posts: Vec<u16>,
-    classes: Vec<u8>,
-    tile_size: TileSize,
-}
+/// A pool with room for classes, whose size is chosen at run time.
+pub struct Memory(HeapPool);
 
 impl Memory {
-    /// Room for 3 to 2,048 tiles, with their classes.
+    /// Room for at least 3 tiles.
     pub fn new(tile_size: TileSize, slots: usize) -> Self {
-        let posts = slots * tile_size.posts_squared();
-        Self {
-            table: Box::default(),
-            posts: vec![0; posts],
-            classes: vec![0; posts],
-            tile_size,
-        }
+        Self(HeapPool::new(tile_size, slots).with_classes())
     }
 
     /// An empty terrain in this memory.
     pub fn terrain(&mut self, config: Config) -> Terrain<'_> {
-        let mut terrain =
-            Terrain::with_table(&mut self.table, &mut self.posts, self.tile_size, config).unwrap();
-        terrain.use_classes(&mut self.classes).unwrap();
-        terrain
+        self.0.terrain(config).unwrap()
     }
 }
 
