@@ -97,21 +97,26 @@ impl Camera {
     }
 
     /// The part of a triangle that is not too near or behind, as up to two triangles that wind as
-    /// it does. Each corner has one of `values`, such as a shade, blended where it was cut.
-    pub fn project_triangle(
+    /// it does. Each corner has `N` values, such as a shade or a colour, blended where it was cut.
+    pub fn project_triangle<const N: usize>(
         &self,
         corners: [[f32; 3]; 3],
-        values: [f32; 3],
-    ) -> impl Iterator<Item = [(ScreenPoint, f32); 3]> + use<> {
+        values: [[f32; N]; 3],
+    ) -> impl Iterator<Item = [(ScreenPoint, [f32; N]); 3]> + use<N> {
         let seen = corners.map(|corner| self.seen(corner));
         let mut outline = heapless::Vec::<_, 4>::new();
         for (before, own, after) in [(2, 0, 1), (0, 1, 2), (1, 2, 0)] {
             let cuts = if seen[own][2] >= self.near_m { 1 } else { 2 };
             for other in [before, after].into_iter().take(cuts) {
                 if let Some((point, share)) = self.end_towards(seen[own], seen[other]) {
+                    let mut blended = values[own];
+                    if cuts == 2 {
+                        for (value, other) in blended.iter_mut().zip(values[other]) {
+                            *value += (other - *value) * share;
+                        }
+                    }
                     // A plane cuts a triangle into four corners at most.
-                    let _ =
-                        outline.push((point, values[own] + (values[other] - values[own]) * share));
+                    let _ = outline.push((point, blended));
                 }
             }
         }
