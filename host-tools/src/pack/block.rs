@@ -10,7 +10,7 @@ use super::contents::Contents;
 use super::deviation::Ground;
 use super::fill::fill_voids;
 use super::records::Records;
-use super::source::{BLOCK_LOG2, Source};
+use super::source::{BLOCK_LOG2, Source, Window, size};
 use super::tile::{self, Coarse, Tile};
 
 /// What the tiles above a block need to know of it.
@@ -52,17 +52,21 @@ impl<'a> Block<'a> {
     }
 
     /// Writes the descendants of the tile `key`, and gives that tile.
-    pub fn pack(&mut self, key: TileKey, records: &mut Records) -> Result<Tile> {
+    pub fn pack(&mut self, key: TileKey, window: &Window, records: &mut Records) -> Result<Tile> {
         let area = key.area(self.source.map.tile_size);
         self.area = self.source.clip(area);
         self.cells = (area.right - area.left) as usize;
-        let uniform = match self.source.uniform(area) {
-            None => self.read()?,
-            known => known,
-        };
-        if let Some(post) = uniform {
-            let post = Some(post).filter(|&post| Some(post) != self.source.map.void_post);
-            return Tile::featureless(self.source, key, Contents::uniform(post, Some(0)), &[]);
+        self.copy_from(window);
+        // Open sea and wide gaps are common enough to be worth finding early.
+        if self.posts[1..] == self.posts[..self.posts.len() - 1]
+            && self.classes.iter().all(|&class| class == 0)
+        {
+            return Tile::featureless(
+                self.source,
+                key,
+                self.source.level_ground(self.posts[0]),
+                &[],
+            );
         }
         self.fill()?;
         let quarter = self.source.map.tile_size.cells() / 4;
@@ -87,31 +91,30 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// The posts on the map, in columns and rows.
-    fn size(&self) -> [usize; 2] {
-        let area = self.area;
-        [area.right - area.left, area.bottom - area.top].map(|cells| cells as usize + 1)
-    }
-
-    /// Reads the block, and gives the value of its posts if they are all alike and of class 0.
-    fn read(&mut self) -> Result<Option<u16>> {
-        let (size, side) = (self.size(), self.cells + 1);
-        self.posts.resize(side * side, 0);
-        let posts = &mut self.posts[..size[0] * size[1]];
-        self.source.read_posts(self.area, posts)?;
-        pad(&mut self.posts, size, size[0], side);
+    fn copy_from(&mut self, window: &Window) {
+        let (size, side) = (size(self.area), self.cells + 1);
+        let start = (self.area.top - window.top) as usize * window.columns
+            + (self.area.left - window.left) as usize;
+        copy_padded(
+            &window.posts[start..],
+            window.columns,
+            size,
+            &mut self.posts,
+            side,
+        );
         if self.source.has_classes {
-            self.classes.resize(side * side, 0);
-            let classes = &mut self.classes[..size[0] * size[1]];
-            self.source.read_classes(self.area, classes)?;
-            pad(&mut self.classes, size, size[0], side);
+            copy_padded(
+                &window.classes[start..],
+                window.columns,
+                size,
+                &mut self.classes,
+                side,
+            );
         }
-        let alike = self.posts[1..] == self.posts[..side * side - 1];
-        Ok((alike && self.classes.iter().all(|&class| class == 0)).then_some(self.posts[0]))
     }
 
     fn fill(&mut self) -> Result<()> {
-        let (size, side) = (self.size(), self.cells + 1);
+        let (size, side) = (size(self.area), self.cells + 1);
         self.filled.clear();
         self.heights.clear();
         self.heights
@@ -127,7 +130,7 @@ impl<'a> Block<'a> {
                 &mut self.filled,
                 side,
             )?;
-            pad(&mut self.filled, size, side, side);
+            pad(&mut self.filled, size, side);
             for (height, &post) in self.heights.iter_mut().zip(&self.posts) {
                 *height = if post == void { f32::NAN } else { *height };
             }
@@ -149,7 +152,7 @@ impl<'a> Block<'a> {
     fn ground(&self) -> Ground<'_> {
         Ground {
             cells: self.cells,
-            last_row: self.size()[1] - 1,
+            last_row: size(self.area)[1] - 1,
             posts: self.filled(),
             heights: &self.heights,
         }
@@ -236,17 +239,27 @@ impl<'a> Block<'a> {
     }
 }
 
-/// Spreads `width` × `height` values, `stride` to a row, over a square of `side`, repeating the
-/// last column and row.
-pub fn pad<T: Copy>(grid: &mut [T], [width, height]: [usize; 2], stride: usize, side: usize) {
-    if width < side {
-        for y in (0..height).rev() {
-            grid.copy_within(y * stride..y * stride + width, y * side);
-            let edge = grid[y * side + width - 1];
-            grid[y * side..][width..side].fill(edge);
-        }
+fn copy_padded<T: Copy + Default>(
+    from: &[T],
+    stride: usize,
+    size: [usize; 2],
+    grid: &mut Vec<T>,
+    side: usize,
+) {
+    grid.resize(side * side, T::default());
+    for (row, from) in grid.chunks_mut(side).zip(from.chunks(stride)).take(size[1]) {
+        row[..size[0]].copy_from_slice(&from[..size[0]]);
     }
-    for y in height..side {
+    pad(grid, size, side);
+}
+
+/// Fills a square of `side` by repeating the last of its first `columns` and `rows`.
+pub fn pad<T: Copy>(grid: &mut [T], [columns, rows]: [usize; 2], side: usize) {
+    for row in grid.chunks_mut(side).take(rows) {
+        let edge = row[columns - 1];
+        row[columns..].fill(edge);
+    }
+    for y in rows..side {
         grid.copy_within((y - 1) * side..y * side, y * side);
     }
 }

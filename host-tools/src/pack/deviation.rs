@@ -38,14 +38,23 @@ impl Ground<'_> {
             .zip(errors.chunks_mut(squares))
         {
             worst.fill(0.0);
-            for y in top..=(top + span).min(self.last_row) {
-                let cell_top = (y & !(step - 1)).min(self.cells - step);
+            let bottom = (top + span).min(self.last_row);
+            // Two rows at a time halve the loads. After the first row, each pair is in one cell.
+            let pairs = (top + 1..=bottom)
+                .step_by(2)
+                .map(|y| [y, bottom.min(y + 1)]);
+            for rows in [[top; 2]].into_iter().chain(pairs) {
+                let cell_top = rows[0].saturating_sub(1) & !(step - 1);
                 if strip_top.replace(cell_top) != Some(cell_top) {
                     let row = |y: usize| &self.posts[y * side..][..side];
                     strip.span(row(cell_top), row(cell_top + step), step);
                 }
-                let down = (y - cell_top) as f32 / step as f32;
-                strip.compare(down, &self.heights[y * side..][..side], &mut worst);
+                let down = rows.map(|y| (y - cell_top) as f32 / step as f32);
+                strip.compare(
+                    down,
+                    rows.map(|y| &self.heights[y * side..][..side]),
+                    &mut worst,
+                );
             }
             for (square, error) in errors.iter_mut().enumerate() {
                 let columns = worst[square * span..][..=span].iter();
@@ -69,27 +78,60 @@ impl Strip {
     }
 
     fn span(&mut self, top: &[u16], bottom: &[u16], step: usize) {
+        // Narrow cells are many, and their loops vectorise only with a constant width.
+        match step {
+            2 => self.span_cells(top, bottom, 2),
+            4 => self.span_cells(top, bottom, 4),
+            8 => self.span_cells(top, bottom, 8),
+            _ => self.span_cells(top, bottom, step),
+        }
         let last = top.len() - 1;
-        for left in (0..=last).step_by(step) {
-            let right = (left + step).min(last);
-            let [a, b, c, d] = [top[left], top[right], bottom[left], bottom[right]].map(f32::from);
-            for x in left..(left + step).min(last + 1) {
-                self.top[x] = a + (b - a) * self.across[x];
-                self.upper_rise[x] = d - b;
-                self.lower_rise[x] = c - a;
+        self.top[last] = top[last].into();
+        self.lower_rise[last] = f32::from(bottom[last]) - f32::from(top[last]);
+    }
+
+    #[inline(always)]
+    fn span_cells(&mut self, top: &[u16], bottom: &[u16], step: usize) {
+        let ends = |row| Self::ends(row, step);
+        let across = &self.across[..step];
+        let rises = self
+            .upper_rise
+            .chunks_exact_mut(step)
+            .zip(self.lower_rise.chunks_exact_mut(step));
+        let cells = self.top.chunks_exact_mut(step).zip(rises);
+        for ((heights, (upper_rise, lower_rise)), ([a, b], [c, d])) in
+            cells.zip(ends(top).zip(ends(bottom)))
+        {
+            for (height, across) in heights.iter_mut().zip(across) {
+                *height = a + (b - a) * across;
             }
+            upper_rise.fill(d - b);
+            lower_rise.fill(c - a);
         }
     }
 
-    /// Raises `worst` to the errors of the row that lies `down` its cells, from 0 to 1.
-    fn compare(&self, down: f32, heights: &[f32], worst: &mut [f32]) {
+    /// The posts at both ends of each cell's edge.
+    #[inline(always)]
+    fn ends(row: &[u16], step: usize) -> impl Iterator<Item = [f32; 2]> {
+        let cells = row.chunks_exact(step).zip(row[1..].chunks_exact(step));
+        cells.map(move |(from, to)| [from[0].into(), to[step - 1].into()])
+    }
+
+    /// Raises `worst` to the errors of two rows that lie `down` their cells, from 0 to 1.
+    fn compare(&self, down: [f32; 2], rows: [&[f32]; 2], worst: &mut [f32]) {
         let len = worst.len();
-        let (top, across, heights) = (&self.top[..len], &self.across[..len], &heights[..len]);
+        let (top, across) = (&self.top[..len], &self.across[..len]);
         let (upper_rise, lower_rise) = (&self.upper_rise[..len], &self.lower_rise[..len]);
+        let (first, second) = (&rows[0][..len], &rows[1][..len]);
         for x in 0..len {
-            let above = if across[x] < down { across[x] } else { down };
-            let surface = top[x] + upper_rise[x] * above + lower_rise[x] * (down - above);
-            worst[x] = greater((heights[x] - surface).abs(), worst[x]);
+            let error = |height: f32, down: f32| {
+                let above = if across[x] < down { across[x] } else { down };
+                (height - (top[x] + upper_rise[x] * above + lower_rise[x] * (down - above))).abs()
+            };
+            worst[x] = greater(
+                error(first[x], down[0]),
+                greater(error(second[x], down[1]), worst[x]),
+            );
         }
     }
 }

@@ -6,18 +6,18 @@
 use anyhow::Result;
 use tussock::Area;
 
-use super::source::{BLOCK_LOG2, Source};
+use super::source::{BLOCK_LOG2, Source, Window, size};
 
 const BLOCK_CELLS: u32 = 1 << BLOCK_LOG2;
 
-/// Posts as the source has them, `stride` to a row.
-struct Window<'a> {
+/// Looks for ground among posts as the source has them, `stride` to a row.
+struct Search<'a> {
     posts: &'a [u16],
     stride: usize,
     void: u16,
 }
 
-impl Window<'_> {
+impl Search<'_> {
     /// The ground nearest to `at`, no more than `radius` away and between `min` and `max`.
     fn nearest(&self, at: [usize; 2], radius: usize, [min, max]: [[usize; 2]; 2]) -> Option<u16> {
         (1..=radius).find_map(|ring| {
@@ -50,14 +50,14 @@ pub fn fill_voids(
     filled: &mut [u16],
     stride: usize,
 ) -> Result<()> {
-    let window = Window {
+    let search = Search {
         posts,
         stride,
         void,
     };
-    let last = [area.right - area.left, area.bottom - area.top].map(|cells| cells as usize);
+    let last = size(area).map(|posts| posts - 1);
     for [x, y] in [[0, 0], [last[0], 0], [0, last[1]], last] {
-        if window.post(x, y) == void {
+        if search.post(x, y) == void {
             filled[y * stride + x] = corner(source, [area.left + x as u32, area.top + y as u32])?;
         }
     }
@@ -69,7 +69,7 @@ pub fn fill_voids(
             }
             for x in lattice(last[0]) {
                 if filled[y * stride + x] == void {
-                    filled[y * stride + x] = estimate(&window, filled, [x, y], step, last);
+                    filled[y * stride + x] = estimate(&search, filled, [x, y], step, last);
                 }
             }
         }
@@ -77,11 +77,11 @@ pub fn fill_voids(
     Ok(())
 }
 
-fn estimate(window: &Window, filled: &[u16], at: [usize; 2], step: usize, last: [usize; 2]) -> u16 {
+fn estimate(search: &Search, filled: &[u16], at: [usize; 2], step: usize, last: [usize; 2]) -> u16 {
     let on_edge = |i: usize| at[i] == 0 || at[i] == last[i];
     let min = [0, 1].map(|i| if on_edge(i) { at[i] } else { 0 });
     let max = [0, 1].map(|i| if on_edge(i) { at[i] } else { last[i] });
-    window.nearest(at, step / 2, [min, max]).unwrap_or_else(|| {
+    search.nearest(at, step / 2, [min, max]).unwrap_or_else(|| {
         let [[left, right], [top, bottom]] = [0, 1].map(|i| {
             if on_edge(i) || at[i] & step == 0 {
                 [at[i]; 2]
@@ -91,12 +91,12 @@ fn estimate(window: &Window, filled: &[u16], at: [usize; 2], step: usize, last: 
         });
         let around = [[left, top], [right, top], [left, bottom], [right, bottom]];
         let sum: u32 = around
-            .map(|[x, y]| u32::from(filled[y * window.stride + x]))
+            .map(|[x, y]| u32::from(filled[y * search.stride + x]))
             .iter()
             .sum();
         let mean = ((sum + 2) / 4) as u16;
         // A mean can be the nodata value only with ground on both sides of it.
-        mean - u16::from(mean == window.void)
+        mean - u16::from(mean == search.void)
     })
 }
 
@@ -133,15 +133,14 @@ fn ground_around(source: &Source, [x, y]: [u32; 2], radius: u32) -> Result<Optio
     if let Some(post) = source.uniform(area) {
         return Ok((post != void).then_some(post));
     }
-    let last = [area.right - area.left, area.bottom - area.top].map(|cells| cells as usize);
-    let stride = last[0] + 1;
-    let mut posts = vec![0; stride * (last[1] + 1)];
-    source.read_posts(area, &mut posts)?;
-    let window = Window {
-        posts: &posts,
-        stride,
+    let last = size(area).map(|posts| posts - 1);
+    let mut window = Window::default();
+    source.read(area, &mut window)?;
+    let search = Search {
+        posts: &window.posts,
+        stride: window.columns,
         void,
     };
     let at = [x - area.left, y - area.top].map(|posts| posts as usize);
-    Ok(window.nearest(at, radius as usize, [[0; 2], last]))
+    Ok(search.nearest(at, radius as usize, [[0; 2], last]))
 }

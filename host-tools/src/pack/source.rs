@@ -7,6 +7,7 @@ use anyhow::{Result, anyhow, ensure};
 use tussock::{Area, Level, Map};
 
 use super::Options;
+use super::contents::Contents;
 use crate::Heightmap;
 use crate::blob::notes::{Samples, StoredNotes};
 
@@ -81,19 +82,48 @@ impl<'a> Source<'a> {
         })
     }
 
-    pub fn read_posts(&self, area: Area, posts: &mut [u16]) -> Result<()> {
-        self.heightmap.read_posts(area, posts)?;
+    /// What lies under a tile whose posts all have this value, and class 0.
+    pub fn level_ground(&self, post: u16) -> Contents {
+        Contents::uniform(
+            Some(post).filter(|&post| Some(post) != self.map.void_post),
+            Some(0),
+        )
+    }
+
+    /// Reads the part of an area that lies on the map.
+    pub fn read(&self, area: Area, window: &mut Window) -> Result<()> {
+        let area = self.clip(area);
+        let [columns, rows] = size(area);
+        (window.left, window.top, window.columns) = (area.left, area.top, columns);
+        window.posts.resize(columns * rows, 0);
+        self.heightmap.read_posts(area, &mut window.posts)?;
         if let Some(table) = &self.table {
-            for post in posts {
+            for post in &mut window.posts {
                 *post = table[usize::from(*post)];
             }
         }
+        if self.has_classes {
+            window.classes.resize(columns * rows, 0);
+            self.heightmap.read_classes(area, &mut window.classes)?;
+        }
         Ok(())
     }
+}
 
-    pub fn read_classes(&self, area: Area, classes: &mut [u8]) -> Result<()> {
-        self.heightmap.read_classes(area, classes)
-    }
+/// Part of a map, row by row.
+#[derive(Default)]
+pub struct Window {
+    pub left: u32,
+    pub top: u32,
+    pub columns: usize,
+    pub posts: Vec<u16>,
+    /// Empty on a map with none.
+    pub classes: Vec<u8>,
+}
+
+/// An area's columns and rows of posts.
+pub fn size(area: Area) -> [usize; 2] {
+    [area.right - area.left, area.bottom - area.top].map(|cells| cells as usize + 1)
 }
 
 /// Gives `map` the coarsest step that keeps every post within `max_error_m` of the source.

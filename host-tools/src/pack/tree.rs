@@ -4,19 +4,15 @@ use std::collections::HashMap;
 use std::io::{Read, Seek, Write};
 
 use anyhow::Result;
-use rayon::prelude::*;
 use tussock::TileKey;
 
 use super::block::{Block, Summary};
 use super::contents::Contents;
 use super::records::Records;
 use super::section;
-use super::source::Source;
+use super::source::{Source, Window};
 use super::tile::{self, Placed, Tile};
 use super::writer::Writer;
-
-/// How many sections a thread packs before they are written. More would only take memory.
-const SECTIONS_A_THREAD: usize = 8;
 
 pub enum Node {
     /// Void or flat.
@@ -81,35 +77,27 @@ pub fn pack_sections(
 ) -> Result<Top> {
     let root = source.map.root();
     if root.level <= source.block_level() {
-        let mut records = Records::default();
-        let mut tile = Block::new(source).pack(root, &mut records)?;
+        let (mut window, mut records) = (Window::default(), Records::default());
+        source.read(source.map.area(), &mut window)?;
+        let mut tile = Block::new(source).pack(root, &window, &mut records)?;
         tile.move_children(writer.append_section(records)?);
         return Ok(Top::Tile(tile));
     }
     let (mut nodes, mut sections) = (HashMap::new(), Vec::new());
     survey(source, root, &mut nodes, &mut sections);
     sections.sort_by_key(|key| (key.y, key.x));
-    let mut done = 0;
-    for batch in sections.chunks(SECTIONS_A_THREAD * rayon::current_num_threads()) {
-        let packed: Vec<_> = batch
-            .par_iter()
-            .map_init(
-                || Block::new(source),
-                |block, &key| section::pack(source, block, key),
-            )
-            .collect();
-        for (&key, section) in batch.iter().zip(packed) {
-            let (mut node, records) = section?;
-            if let Node::Split(split) = &mut node
-                && let Some(placed) = &mut split.placed
-            {
-                placed.offset += writer.append_section(records)?;
-            }
-            nodes.insert(key, node);
+    let mut done = 0.0;
+    section::pack_all(source, &sections, |key, mut node, records| {
+        if let Node::Split(split) = &mut node
+            && let Some(placed) = &mut split.placed
+        {
+            placed.offset += writer.append_section(records)?;
         }
-        done += batch.len();
-        progress(done as f64 / sections.len() as f64);
-    }
+        nodes.insert(key, node);
+        done += 1.0;
+        progress(done / sections.len() as f64);
+        Ok(())
+    })?;
     assemble(source, root, &mut nodes).map(Top::Tree)
 }
 
@@ -121,8 +109,7 @@ fn survey(
     sections: &mut Vec<TileKey>,
 ) {
     if let Some(post) = source.uniform(key.area(source.map.tile_size)) {
-        let post = Some(post).filter(|&post| Some(post) != source.map.void_post);
-        nodes.insert(key, Node::Featureless(Contents::uniform(post, Some(0))));
+        nodes.insert(key, Node::Featureless(source.level_ground(post)));
     } else if key.level.0 == source.block_level().0 + 1 {
         sections.push(key);
     } else {

@@ -99,8 +99,8 @@ impl Upper<'_> {
             }
         }
         let in_use = self.source.map.posts_in_use(key);
-        pad(&mut posts, in_use, side, side);
-        pad(&mut classes, in_use, side, side);
+        pad(&mut posts, in_use, side);
+        pad(&mut classes, in_use, side);
         Grids { posts, classes }
     }
 

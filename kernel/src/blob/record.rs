@@ -130,6 +130,16 @@ impl<'a> Record<'a> {
 
     /// Writes the record at the start of `out` and gives its length, or `None` if it does not fit.
     pub fn write(&self, seal: u32, out: &mut [u8]) -> Option<usize> {
+        self.write_with(checksum, seal, out)
+    }
+
+    /// As [`write`](Self::write), with a faster implementation of the same [`checksum`].
+    pub fn write_with(
+        &self,
+        checksum: fn(&[u8]) -> u32,
+        seal: u32,
+        out: &mut [u8],
+    ) -> Option<usize> {
         let (check, body) = out.split_first_chunk_mut::<CHECK_BYTES>()?;
         let head = postcard::to_slice(&(self.shape, self.layers), body)
             .ok()?
