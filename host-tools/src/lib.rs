@@ -19,3 +19,5 @@ pub mod pack;
 pub mod sample;
 
 pub mod text;
+
+pub mod unpack;

@@ -84,6 +84,18 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(printed?)
 }
 
+/// Says how exactly a map's posts hold its source's heights.
+pub fn step_and_error(step_m: f64, source_error_m: f32) -> String {
+    let step = figure(step_m);
+    match source_error_m {
+        0.0 => format!("{step} m, lossless"),
+        error_m => format!(
+            "{step} m, within {} m of the source",
+            figure(error_m.into())
+        ),
+    }
+}
+
 impl Info {
     fn new(blob: &BlobFile, survey: &Survey) -> Self {
         let (header, map) = (blob.header(), blob.map());
@@ -177,10 +189,6 @@ impl Info {
             .lowest_m
             .zip(self.highest_m)
             .map(|range| pair(range.into(), " to ") + " m");
-        let error = match self.source_error_m {
-            0.0 => "lossless".to_owned(),
-            error_m => format!("within {} m of the source", figure(error_m.into())),
-        };
         let place = self.corners_latlon.as_ref().map(|corners| {
             let ([a, b], [c, d]) = (corners[0], corners[3]);
             format!("latitude {a:.6} to {c:.6}, longitude {b:.6} to {d:.6}, first post to last")
@@ -199,7 +207,7 @@ impl Info {
             ("heights", heights.or(Some("none".into()))),
             (
                 "height step",
-                Some(format!("{} m, {error}", figure(self.step_m))),
+                Some(step_and_error(self.step_m, self.source_error_m)),
             ),
             ("datum", Some(self.vertical_datum.into())),
             ("georeference", place.or(Some("none".into()))),

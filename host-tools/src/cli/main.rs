@@ -3,8 +3,10 @@
 mod completions;
 mod height;
 mod info;
+mod pack;
 mod points;
 mod terminal;
+mod unpack;
 mod verify;
 
 use std::io::ErrorKind;
@@ -32,6 +34,8 @@ Results go to stdout, and progress and warnings to stderr.
 The exit code is 0 for success, 1 for bad input and 2 for bad usage."
 )]
 enum Command {
+    Pack(Box<pack::Args>),
+    Unpack(unpack::Args),
     Info(info::Args),
     Verify(verify::Args),
     Height(height::Args),
@@ -41,6 +45,8 @@ enum Command {
 impl Command {
     fn run(self) -> Result<()> {
         match self {
+            Self::Pack(args) => pack::run(&args),
+            Self::Unpack(args) => unpack::run(&args),
             Self::Info(args) => info::run(&args),
             Self::Verify(args) => verify::run(&args),
             Self::Height(args) => height::run(&args),

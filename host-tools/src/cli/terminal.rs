@@ -3,6 +3,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -34,7 +35,6 @@ fn plain(text: impl Display) -> String {
 
 /// A progress bar on stderr, if that is a terminal. Call it with the share done, from 0 to 1; it
 /// clears itself when dropped.
-#[expect(dead_code)]
 pub fn progress(doing: &'static str) -> impl Fn(f64) {
     const STEPS: u64 = 1000;
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
@@ -43,6 +43,15 @@ pub fn progress(doing: &'static str) -> impl Fn(f64) {
         .with_message(doing)
         .with_finish(ProgressFinish::AndClear);
     move |done| bar.set_position((done * STEPS as f64) as u64)
+}
+
+/// As [`progress`], for work of unknown length.
+pub fn spinner(doing: &'static str) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner()
+        .with_message(doing)
+        .with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    spinner
 }
 
 /// A measure to about seven figures, without trailing zeros.

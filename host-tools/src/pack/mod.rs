@@ -18,12 +18,12 @@ mod writer;
 use std::io::{Cursor, Read, Seek, Write};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use tussock::TileSize;
 use tussock::blob::Header;
 
-use crate::Heightmap;
 use crate::output::Output;
+use crate::{Heightmap, import};
 use source::Source;
 use writer::Writer;
 
@@ -31,7 +31,7 @@ use writer::Writer;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
-    /// The size of its tiles, which must be that of the firmware's slots.
+    /// The size of its tiles, which the firmware's slots must be able to hold.
     pub tile_size: TileSize,
     /// How far a post may lie from the source's height, to save space. 0 loses nothing.
     pub max_error_m: f64,
@@ -92,6 +92,31 @@ pub fn to_output(
     let header = write(heightmap, options, &output, progress)?;
     output.finish()?;
     Ok(header)
+}
+
+/// For a `build.rs`: packs a heightmap file as `name` in `OUT_DIR`, and has Cargo run the script
+/// again when that file or its sidecar changes.
+///
+/// ```no_run
+/// use tussock_tools::pack;
+///
+/// pack::build("terrain/island.png", "island.tsk", &pack::Options::default())?;
+/// // In the firmware: include_bytes!(concat!(env!("OUT_DIR"), "/island.tsk"))
+/// # anyhow::Ok(())
+/// ```
+pub fn build(input: impl AsRef<Path>, name: &str, options: &Options) -> Result<Header> {
+    let folder =
+        std::env::var_os("OUT_DIR").context("OUT_DIR is not set: call this from a build.rs")?;
+    let inputs = [input.as_ref().to_owned()];
+    let imported = import::open(&inputs, &import::Options::default())?;
+    for file in inputs.iter().chain(&imported.files) {
+        println!("cargo::rerun-if-changed={}", file.display());
+    }
+    for note in &imported.notes {
+        eprintln!("{note}");
+    }
+    let output = Output::create(&Path::new(&folder).join(name), &imported.files)?;
+    to_output(&*imported.heightmap, options, output, &|_| {})
 }
 
 fn write(
