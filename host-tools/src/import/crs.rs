@@ -13,8 +13,8 @@ pub const GEOID: &str = "EPSG:5714";
 pub const ELLIPSOID: &str = "EPSG:4979";
 pub const WGS84: &str = "EPSG:4326";
 
-const FOOT_M: f64 = 0.3048;
-const US_FOOT_M: f64 = 1200.0 / 3937.0;
+pub const FOOT_M: f64 = 0.3048;
+pub const US_FOOT_M: f64 = 1200.0 / 3937.0;
 
 /// A file's coordinate reference system, as far as it is known.
 #[derive(Clone, Default)]
@@ -22,6 +22,8 @@ pub struct Crs {
     /// An EPSG code, WKT or a PROJ string.
     pub horizontal: Option<String>,
     pub unit: Option<Unit>,
+    /// Whether the file measures the ground in anything but metres or degrees.
+    pub is_in_feet: bool,
     pub vertical: Option<String>,
     /// Metres of height in one unit. It is negative for depths.
     pub height_unit_m: Option<f64>,
@@ -35,11 +37,18 @@ pub enum Unit {
     Length(f64),
 }
 
+impl Unit {
+    pub fn is_feet(self) -> bool {
+        matches!(self, Self::Length(m) if (m - 1.0).abs() > 1e-3)
+    }
+}
+
 impl Crs {
     pub fn srtm() -> Self {
         Self {
             horizontal: Some(WGS84.into()),
             unit: Some(Unit::Degrees),
+            is_in_feet: false,
             vertical: Some("EPSG:5773".into()),
             height_unit_m: Some(1.0),
         }
@@ -69,13 +78,14 @@ impl Crs {
         if crs.horizontal.as_deref() == Some(ELLIPSOID) {
             (crs.horizontal, crs.vertical) = (Some(WGS84.into()), crs.horizontal);
         }
-        crs.unit = crs.horizontal.as_deref().and_then(|text| {
+        let unit = crs.horizontal.as_deref().and_then(|text| {
             Some(
                 georeference::metres_per_unit(text)
                     .ok()?
                     .map_or(Unit::Degrees, Unit::Length),
             )
         });
+        crs.set_unit(unit);
         crs
     }
 
@@ -123,15 +133,25 @@ impl Crs {
         self.unit == Some(Unit::Degrees)
     }
 
-    /// Whether its lengths are in anything but metres.
-    pub fn is_in_feet(&self) -> bool {
-        matches!(self.unit, Some(Unit::Length(m)) if (m - 1.0).abs() > 1e-3)
+    pub fn set_unit(&mut self, unit: Option<Unit>) {
+        self.unit = unit;
+        self.is_in_feet = unit.is_some_and(Unit::is_feet);
     }
 
-    pub fn height_scale(&self) -> Option<Scale> {
-        self.height_unit_m.map(|unit_m| Scale {
-            unit_m,
-            zero_m: 0.0,
+    /// Depths stay depths.
+    pub fn set_height_unit(&mut self, unit_m: f64) {
+        self.height_unit_m = Some(unit_m.copysign(self.height_unit_m.unwrap_or(1.0)));
+    }
+
+    /// From samples to metres, given a file's own scale from samples to its unit of height.
+    pub fn height_scale(&self, own: Option<Scale>) -> Option<Scale> {
+        let Some(m) = self.height_unit_m else {
+            return own.filter(|_| !self.is_in_feet);
+        };
+        let own = own.unwrap_or(Scale::METRES);
+        Some(Scale {
+            unit_m: own.unit_m * m,
+            zero_m: own.zero_m * m,
         })
     }
 
@@ -198,9 +218,9 @@ pub fn complete(
 ) -> Result<()> {
     if let Some(text) = &options.assume_crs {
         let assumed = Crs::parse(text);
-        crs.unit = Some(assumed.unit.with_context(|| {
+        crs.set_unit(Some(assumed.unit.with_context(|| {
             format!("--assume-crs {text:?} is not a known EPSG code, WKT or a PROJ string")
-        })?);
+        })?));
         crs.horizontal = assumed.horizontal;
         crs.vertical = assumed.vertical.or(crs.vertical.take());
         crs.height_unit_m = assumed.height_unit_m.or(crs.height_unit_m);

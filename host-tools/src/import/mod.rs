@@ -34,7 +34,7 @@ use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use tussock::Map;
 
-pub use options::{Datum, Options};
+pub use options::{Datum, HeightUnit, Options};
 pub use sidecar::{ByteOrder, Cell, Encoding, RasterFile, RasterKind, SampleType, Sidecar};
 
 use crate::{Description, Heightmap};

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Sidecar;
+use super::crs::{FOOT_M, US_FOOT_M};
 
 /// How to read heightmaps. The defaults suit files that describe themselves or have a sidecar.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -30,6 +31,10 @@ pub struct Options {
     #[arg(long, value_enum, help_heading = "Input")]
     pub datum: Option<Datum>,
 
+    /// What the heights are in, if the files do not say
+    #[arg(long, value_enum, value_name = "UNIT", help_heading = "Input")]
+    pub height_unit: Option<HeightUnit>,
+
     /// The band or channel that holds the heights, from 1
     #[arg(long, value_name = "N", help_heading = "Input")]
     pub band: Option<std::num::NonZeroUsize>,
@@ -55,6 +60,30 @@ pub enum Datum {
     Geoid,
     /// The ellipsoid, as raw GPS heights are
     Ellipsoid,
+}
+
+/// What heights are measured in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum HeightUnit {
+    /// 1 m
+    #[value(aliases = ["m", "meter"])]
+    Metre,
+    /// 0.3048 m
+    #[value(aliases = ["ft", "feet"])]
+    Foot,
+    /// 1200/3937 m
+    UsFoot,
+}
+
+impl HeightUnit {
+    pub(super) fn metres(self) -> f64 {
+        match self {
+            Self::Metre => 1.0,
+            Self::Foot => FOOT_M,
+            Self::UsFoot => US_FOOT_M,
+        }
+    }
 }
 
 /// Parses a flag's value: `N` finite numbers with commas between them.

@@ -1,12 +1,13 @@
 //! Unencoded samples in a file, read an area at a time.
 
+use std::fs::File;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use bytemuck::Pod;
-use positioned_io::{RandomAccessFile, ReadAt};
+use positioned_io::ReadAt;
 use tussock::Area;
 
 use super::{ByteOrder, SampleType};
@@ -35,7 +36,7 @@ pub struct Raster {
 pub enum Storage {
     /// A user's file. It is opened for each read, because a mosaic has thousands.
     Named(PathBuf),
-    Temporary(Arc<RandomAccessFile>),
+    Temporary(Arc<File>),
 }
 
 impl ByteOrder {
@@ -63,12 +64,21 @@ impl Raster {
         }
     }
 
+    /// Makes one block of strips that follow each other, so that fewer reads get them.
+    pub fn join_strips(&mut self) {
+        let bytes =
+            u64::from(self.block[0]) * u64::from(self.block[1]) * self.sample.bytes() as u64;
+        let follow = |[a, b]: &[u64; 2]| a.checked_add(bytes) == Some(*b);
+        if self.blocks_across == 1 && self.offsets.array_windows().all(follow) {
+            self.block[1] *= self.offsets.len() as u32;
+            self.offsets = vec![self.offsets[0]];
+        }
+    }
+
     /// Opens it for some reads.
     pub fn reader(&self) -> Result<Reader<'_>> {
         let file = match &self.storage {
-            Storage::Named(path) => {
-                Arc::new(RandomAccessFile::open(path).context("cannot open it again")?)
-            }
+            Storage::Named(path) => Arc::new(File::open(path).context("cannot open it again")?),
             Storage::Temporary(file) => file.clone(),
         };
         Ok(Reader {
@@ -155,7 +165,7 @@ pub fn rows_of<T>(
 /// A raster with its file open.
 pub struct Reader<'a> {
     raster: &'a Raster,
-    file: Arc<RandomAccessFile>,
+    file: Arc<File>,
     rows: Vec<u8>,
     samples: Vec<u64>,
 }

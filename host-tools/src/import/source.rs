@@ -20,7 +20,7 @@ pub struct Header {
     pub sample: SampleType,
     pub channels: Channels,
     pub nodata: Option<f64>,
-    /// The scale of the heights, if the file states one.
+    /// From samples to the CRS's unit of height, if the file says.
     pub scale: Option<Scale>,
     /// How much a sample may have lost, as a fraction of itself, by the time it is decoded.
     pub rounding: f64,
@@ -35,14 +35,7 @@ pub type Decode = Box<dyn Fn(&Spool, Area, &[usize]) -> Result<Vec<Raster>> + Se
 impl Header {
     /// One band, of which nothing more is known. A size past the limits is refused.
     pub fn new(size: [u32; 2], sample: SampleType, decode: Decode) -> Result<Self> {
-        ensure!(
-            size.iter()
-                .all(|posts| (1..=Map::MAX_POSTS).contains(posts)),
-            "it claims {}×{} posts, and a map has 2 to {} a side",
-            size[0],
-            size[1],
-            Map::MAX_POSTS
-        );
+        check_size(size)?;
         Ok(Self {
             size,
             sample,
@@ -64,6 +57,18 @@ impl Header {
             Box::new(move |_, _, _| Ok(vec![raster.clone()])),
         )
     }
+}
+
+pub fn check_size(size: [u32; 2]) -> Result<()> {
+    ensure!(
+        size.iter()
+            .all(|posts| (1..=Map::MAX_POSTS).contains(posts)),
+        "it claims {}×{} posts, and a map has 2 to {} a side",
+        size[0],
+        size[1],
+        Map::MAX_POSTS
+    );
+    Ok(())
 }
 
 /// Sample `s` is `zero_m + s * unit_m` high.
@@ -131,7 +136,7 @@ pub fn open(path: &Path, options: &Options, log: &Log) -> Result<Vec<Source>> {
         log.read(path);
         let format = formats::recognise(path)?;
         let keys = Arc::new(Keys::find(path, options, log)?);
-        let headers = format.open(path, &keys, log)?.into_iter();
+        let headers = format.open(path, &keys, options, log)?.into_iter();
         headers
             .map(|header| Source::settle(path, header, keys.clone(), options, log))
             .collect::<Result<_>>()
@@ -163,9 +168,12 @@ impl Source {
             crs::complete(&mut header.crs, grid, header.size, has_cell_m, options, log)?;
         }
 
-        let stated = plan.scale().or(header.scale).or(header.crs.height_scale());
+        if let Some(unit) = options.height_unit {
+            header.crs.set_height_unit(unit.metres());
+        }
+        let stated = plan.scale().or(header.crs.height_scale(header.scale));
         let is_metres = match header.grid {
-            Some(_) => !header.crs.is_in_feet(),
+            Some(_) => !header.crs.is_in_feet,
             None => !matches!(sample, SampleType::U8 | SampleType::U16),
         };
         let scale = keys.scale(sample, stated.or(is_metres.then_some(Scale::METRES)))?;
@@ -178,7 +186,7 @@ impl Source {
             (Some(grid), Some(scale)) => (grid, scale),
             _ if header.grid.is_some() => bail!(
                 "its CRS is in feet and it does not say what its heights are in; pass \
-                 --metres-per-unit 0.3048 if they are feet, or --metres-per-unit 1"
+                 --height-unit with foot, us-foot or metre"
             ),
             (_, Some(_)) => bail!(keys.missing(&[Need::Spacing], None)),
             (_, None) => bail!(keys.missing(&[Need::Spacing, Need::Scale], None)),

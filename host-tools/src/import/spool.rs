@@ -1,9 +1,10 @@
 //! The one temporary file that everything encoded is decoded to.
 
+use std::fs::File;
 use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
-use positioned_io::{RandomAccessFile, WriteAt};
+use positioned_io::WriteAt;
 
 use super::raster::{Raster, Storage};
 use super::{ByteOrder, SampleType};
@@ -11,7 +12,7 @@ use super::{ByteOrder, SampleType};
 /// The file, once it is needed, and how much of it is spoken for. It has no name, so it goes when
 /// the process does.
 #[derive(Default)]
-pub struct Spool(Mutex<(Option<Arc<RandomAccessFile>>, u64)>);
+pub struct Spool(Mutex<(Option<Arc<File>>, u64)>);
 
 impl Spool {
     /// Room for a band of this many samples.
@@ -19,10 +20,7 @@ impl Spool {
         let (file, end) = &mut *self.0.lock().expect("nothing panics with the lock held");
         let file = match file {
             Some(file) => file,
-            None => {
-                let made = tempfile::tempfile().and_then(RandomAccessFile::try_new);
-                file.insert(Arc::new(made.with_context(advice)?))
-            }
+            None => file.insert(Arc::new(tempfile::tempfile().with_context(advice)?)),
         };
         let start = *end;
         *end += samples * sample.bytes() as u64;
@@ -49,7 +47,7 @@ impl Spool {
 
 /// One band's part of the spool.
 pub struct Plane {
-    file: Arc<RandomAccessFile>,
+    file: Arc<File>,
     start: u64,
     sample: SampleType,
     order: ByteOrder,
@@ -58,8 +56,9 @@ pub struct Plane {
 impl Plane {
     /// Writes samples, starting with this one.
     pub fn write(&self, first: u64, samples: &[u8]) -> Result<()> {
-        (&*self.file)
-            .write_all_at(self.offset(first), samples)
+        self.file
+            .try_clone()
+            .and_then(|mut file| file.write_all_at(self.offset(first), samples))
             .with_context(advice)
     }
 

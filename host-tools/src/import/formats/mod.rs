@@ -1,9 +1,11 @@
 //! One reader a format, and how to tell which a file needs.
 
+mod ascii;
 mod companions;
 mod hgt;
 mod png;
 mod raw;
+mod tiff;
 
 use std::fs::File;
 use std::io::Read;
@@ -11,19 +13,21 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::files;
 use super::raster::Raster;
 use super::sidecar::Keys;
 use super::source::{Header, Log};
 use super::spool::Spool;
+use super::{Options, files};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Format {
+    Ascii,
     Hgt,
     HgtGzip,
     HgtZip,
     Png,
     Raw,
+    Tiff,
 }
 
 /// Goes by a file's first bytes, and by its name only for the formats that have no header.
@@ -36,6 +40,8 @@ pub fn recognise(path: &Path) -> Result<Format> {
     let extension = files::extension(path);
     Ok(match (&start[..], &*extension) {
         ([0x89, b'P', b'N', b'G', ..], _) => Format::Png,
+        ([b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..], _) => Format::Tiff,
+        _ if ascii::recognise(&start) => Format::Ascii,
         ([b'P', b'K', 3, 4, ..], _) => Format::HgtZip,
         ([0x1f, 0x8b, 8, ..], "gz" | "hgt") => Format::HgtGzip,
         (_, "hgt") => Format::Hgt,
@@ -57,13 +63,24 @@ pub fn recognise(path: &Path) -> Result<Format> {
 }
 
 impl Format {
-    pub fn open(self, path: &Path, keys: &Keys, log: &Log) -> Result<Vec<Header>> {
+    pub fn open(
+        self,
+        path: &Path,
+        keys: &Keys,
+        options: &Options,
+        log: &Log,
+    ) -> Result<Vec<Header>> {
         Ok(vec![match self {
+            Self::Ascii => companions::add(ascii::open(path)?, path, log)?,
             Self::Hgt => hgt::open(path)?,
             Self::HgtGzip => hgt::open_gzip(path)?,
             Self::HgtZip => return hgt::open_zip(path),
             Self::Png => companions::add(png::open(path)?, path, log)?,
             Self::Raw => raw::open(path, keys)?,
+            Self::Tiff => {
+                let band = options.band.map_or(0, |band| band.get() - 1);
+                companions::add(tiff::open(path, band, log)?, path, log)?
+            }
         }])
     }
 }
