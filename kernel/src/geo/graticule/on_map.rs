@@ -49,7 +49,8 @@ struct Span {
 
 impl Span {
     fn new([low, high]: [i64; 2], most_lines: u8) -> Self {
-        let fits = |seconds: &i32| high - low < e7(*seconds) * i64::from(most_lines);
+        // Each end of the span may have been rounded inwards by a unit.
+        let fits = |seconds: &i32| high - low + 2 < e7(seconds * i32::from(most_lines));
         let mut intervals = INTERVALS_SECONDS.iter().map(|seconds| i32::from(*seconds));
         Self {
             low,

@@ -1,0 +1,4 @@
+//! The pure rules for the level of detail.
+
+mod distance;
+mod residency;
