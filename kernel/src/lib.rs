@@ -22,7 +22,10 @@ pub use buffer::ShortBuffer;
 pub mod mesh;
 
 mod query;
-pub use query::{Ground, Height};
+pub use query::{
+    Cast, Class, Clearance, Climb, Conflict, Doubt, Earth, Ground, Height, Highest, Hit, Point,
+    Profile, Ray, Sight, Slope, Survey, Unsure,
+};
 
 #[cfg(feature = "shading")]
 pub mod shading;

@@ -14,6 +14,7 @@ mod travel;
 pub use fit::{Chart, Fit};
 pub use georeference::Georeference;
 pub use ground::GroundScale;
+pub(crate) use travel::shifted;
 
 use serde::{Deserialize, Serialize};
 

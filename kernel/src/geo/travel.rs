@@ -105,7 +105,7 @@ impl Map {
     }
 }
 
-fn shifted(from: Position, [x, y]: [f32; 2]) -> Position {
+pub(crate) fn shifted(from: Position, [x, y]: [f32; 2]) -> Position {
     let range = Position::RANGE_POSTS as f32;
     if from.is_nowhere() || !(x.abs() < range && y.abs() < range) {
         return Position::NOWHERE;

@@ -1,4 +1,5 @@
-use crate::tile::Flags;
+use super::Survey;
+use super::spot::{Cover, PARTS, Spot};
 use crate::{Level, Map, Position, Terrain, Tile};
 
 /// The answer to "how high is the ground here?".
@@ -67,91 +68,80 @@ impl Terrain<'_> {
     /// The height at a position, from the finest resident tile. It looks for one tile a level at
     /// most.
     pub fn height_at(&self, position: Position) -> Height {
-        match self.tile_at(position) {
-            Some(tile) => tile.height_at(position),
-            None if self.frame.is_open() && self.frame.cell(position).is_none() => Height::Outside,
-            None => Height::Pending,
-        }
+        self.finest().height(position)
     }
 }
 
-impl Tile<'_> {
-    /// The height of this tile's surface at a position on it.
-    #[inline]
-    fn height_at(&self, position: Position) -> Height {
-        let (key, size, area) = (self.key(), self.size(), self.area());
-        // A cell of the tile and 0 to 65,536 parts of it.
-        let along = |fixed: i64, first: u32| {
-            let local = ((fixed - (i64::from(first) << 32)) >> 16 >> key.level.0) as u32;
-            let cell = (local >> 16).min(size.cells() as u32 - 1);
-            (cell as usize, local - (cell << 16))
+impl Survey<'_> {
+    /// As [`Terrain::height_at`].
+    pub fn height_at(&self, position: Position) -> Height {
+        self.height(position)
+    }
+
+    #[inline(always)]
+    fn height(&self, position: Position) -> Height {
+        let frame = &self.terrain.frame;
+        let Some(spot) = Spot::on_map(frame, position) else {
+            return self.off_map();
         };
-        let ((column, across), (row, down)) =
-            (along(position.x, area.left), along(position.y, area.top));
-        let (side, first) = (size.posts(), row * size.posts() + column);
-        let (middle, long, short) = if across >= down {
-            (first + 1, across, down)
+        match self.tile_for(spot.key(frame)) {
+            Some(tile) => self.height_on(&tile, spot),
+            None => Height::Pending,
+        }
+    }
+
+    pub(super) const fn off_map(&self) -> Height {
+        if self.terrain.frame.is_open() {
+            Height::Outside
         } else {
-            (first + side, down, across)
-        };
-        let (Some(&a), Some(&b), Some(&c)) = (
-            self.posts.get(first),
-            self.posts.get(middle),
-            self.posts.get(first + side + 1),
-        ) else {
+            Height::Pending
+        }
+    }
+
+    /// The height of a tile's surface at a spot of the map under it.
+    #[inline(always)]
+    pub(super) fn height_on(&self, tile: &Tile<'_>, spot: Spot) -> Height {
+        let spot = spot.in_tile(tile);
+        let Some(posts) = tile.triangle(spot.cell, spot.is_upper()) else {
             return Height::Pending;
         };
-        let corners = [
-            (a, 65_536u32.wrapping_sub(long)),
-            (b, long - short),
-            (c, short),
-        ];
-        let post = corners.iter().fold(0u32, |sum, &(post, weight)| {
-            sum.wrapping_add(u32::from(post).wrapping_mul(weight))
-        });
+        let [across, down] = spot.parts;
+        let (long, short) = (across.max(down), across.min(down));
+        let weights = [PARTS.wrapping_sub(long), long - short, short];
+        let weighted = |corner: usize| u32::from(posts[corner]).wrapping_mul(weights[corner]);
+        let post = weighted(0)
+            .wrapping_add(weighted(1))
+            .wrapping_add(weighted(2));
 
-        let (scale, bounds, flags) = (&self.frame.scale, &self.slot.bounds, self.slot.flags);
-        let block = |blocks_log2: u32| {
-            (
-                column >> (size.cells_log2() - blocks_log2),
-                row >> (size.cells_log2() - blocks_log2),
-            )
-        };
+        let (scale, bounds) = (&tile.frame.scale, &tile.slot.bounds);
         let part_m = scale.step_m / 32_768.0;
         let height_m =
             scale.zero_m + ((post >> 1) as i32 - (scale.zero_post << 15)) as f32 * part_m;
         // Rounding the position can cost 2⁻¹⁴ of the tile's span at most.
         let rounding = 2 * u32::from(bounds.highest.wrapping_sub(bounds.lowest)) + 1;
-        let coarse_block = block(2).1 * 4 + block(2).0;
-        let error = (u32::from(bounds.block_error(coarse_block)) << 15) + rounding;
-        let error_m = error as f32 * part_m + scale.margin_m(height_m);
+        let error = (u32::from(tile.cell_error(spot.cell)) << 15) + rounding;
         let ground = Ground {
             height_m,
-            error_m,
-            level: key.level,
-            is_full_detail: self.is_full_detail(),
+            error_m: error as f32 * part_m + scale.margin_m(height_m),
+            level: self.level_of(tile),
+            is_full_detail: tile.is_full_detail(),
             post,
         };
-        if !flags.intersects(Flags::ALL_VOID | Flags::SOME_VOID | Flags::UNBOUNDED) {
+        if !tile.has_doubts() {
             return Height::Known(ground);
         }
-        let is_masked = bounds.voids.any[block(3).1 & 7] >> (block(3).0 & 7) & 1 != 0;
-        if corners
-            .iter()
-            .any(|&(post, weight)| weight != 0 && self.is_void(post))
-            || bounds.voids.all >> (coarse_block & 15) & 1 != 0
-        {
-            Height::Void
-        } else if !is_masked {
-            Height::Known(ground)
-        } else if flags.contains(Flags::UNBOUNDED) {
-            Height::Doubtful(Ground {
+        if (0..3).any(|corner| weights[corner] != 0 && tile.is_void(posts[corner])) {
+            return Height::Void;
+        }
+        match tile.cover(spot.cell) {
+            Cover::Bounded => Height::Known(ground),
+            Cover::PartlyVoid => Height::Doubtful(ground),
+            Cover::Unbounded => Height::Doubtful(Ground {
                 error_m: f32::INFINITY,
                 is_full_detail: false,
                 ..ground
-            })
-        } else {
-            Height::Doubtful(ground)
+            }),
+            Cover::Void => Height::Void,
         }
     }
 }

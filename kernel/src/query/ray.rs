@@ -1,0 +1,173 @@
+use super::sweep::{Findings, Goal, Line, MAX_CELLS, Path, greater, lesser};
+use super::{Doubt, Earth, Point, Survey, Unsure};
+use crate::{Level, Terrain};
+
+/// A ray is followed this many cells, and then afresh for four times as far, and so on. That
+/// keeps a near hit as exact as if the range were short.
+const FIRST_REACH_CELLS: u32 = 512;
+const MAX_RANGE_M: f32 = 1e12;
+
+/// A straight line from a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Ray {
+    /// Where it starts.
+    pub from: Point,
+    /// Its direction in true metres along x, y and z, of any length but zero.
+    pub direction: [f32; 3],
+    /// How long it is. Infinity runs to the map's edge.
+    pub range_m: f32,
+}
+
+impl Ray {
+    /// The ray from a point in a direction, `range_m` long.
+    pub const fn new(from: Point, direction: [f32; 3], range_m: f32) -> Self {
+        Self {
+            from,
+            direction,
+            range_m,
+        }
+    }
+
+    fn unit_direction(&self) -> Option<[f32; 3]> {
+        let [x, y, z] = self.direction;
+        // Scaled first, so that the squares can neither overflow nor vanish.
+        let largest = greater(greater(x.abs(), y.abs()), z.abs());
+        let [x, y, z] = [x / largest, y / largest, z / largest];
+        let length = libm::sqrtf(x * x + y * y + z * z);
+        (length.is_finite() && self.range_m > 0.0).then(|| [x / length, y / length, z / length])
+    }
+}
+
+/// The answer to "where does this ray meet the ground?". Distances are metres along the ray.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Cast {
+    /// It meets the resident surface.
+    Hit(Hit),
+    /// It is known to be clear for its whole range.
+    Clear,
+    /// It misses the resident surface, but might meet the true ground.
+    Unsure(Unsure),
+}
+
+impl Cast {
+    /// The hit, if there is one.
+    pub const fn hit(self) -> Option<Hit> {
+        if let Self::Hit(hit) = self {
+            Some(hit)
+        } else {
+            None
+        }
+    }
+}
+
+/// Where a ray first meets the resident surface, and how far that can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Hit {
+    /// How far along the ray. It is 0 for a ray that starts under the ground.
+    pub distance_m: f32,
+    /// The ray's point there.
+    pub point: Point,
+    /// The true ground is no nearer than this. Unknown ground on the way counts.
+    pub nearest_m: f32,
+    /// The true ground is no further than this. It is infinite if the ray might miss altogether.
+    pub furthest_m: f32,
+    /// The level of the tile that was hit.
+    pub level: Level,
+}
+
+impl Terrain<'_> {
+    /// Where a ray first meets the triangles of the finest resident tiles.
+    ///
+    /// At worst it visits each resident cell under the ray three times.
+    ///
+    /// ```no_run
+    /// use tussock::{Earth, Point, Ray};
+    ///
+    /// # fn aim(terrain: &tussock::Terrain<'_>) {
+    /// let camera = Point::new(terrain.position(500.0, 500.0), 1200.0);
+    /// let ray = Ray::new(camera, [1.0, 0.0, -0.25], 5000.0);
+    /// if let Some(hit) = terrain.cast(ray, Earth::FLAT).hit() {
+    ///     println!("{} m away ({} to {})", hit.distance_m, hit.nearest_m, hit.furthest_m);
+    /// }
+    /// # }
+    /// ```
+    pub fn cast(&self, ray: Ray, earth: Earth) -> Cast {
+        self.finest().cast(ray, earth)
+    }
+}
+
+impl Survey<'_> {
+    /// As [`Terrain::cast`].
+    pub fn cast(&self, ray: Ray, earth: Earth) -> Cast {
+        let (frame, from) = (&self.terrain.frame, ray.from);
+        let mut answer = Cast::Unsure(self.refusal());
+        let Some(direction) = ray.unit_direction() else {
+            return answer;
+        };
+        let cell_m = frame.map.ground_cell_m(from.position);
+        let cells_per_m = greater(
+            direction[0].abs() / cell_m[0],
+            direction[1].abs() / cell_m[1],
+        );
+        // After this many cells it has left the map for good.
+        let [x, y] = from.position.post().map(i32::unsigned_abs);
+        let beyond = x
+            .max(y)
+            .max(frame.last[0])
+            .max(frame.last[1])
+            .saturating_mul(2);
+        let range_m = lesser(ray.range_m, MAX_RANGE_M);
+        let mut cells = FIRST_REACH_CELLS;
+        while cells <= MAX_CELLS {
+            let reach_m = lesser(cells as f32 / cells_per_m, range_m);
+            answer = self.cast_to(from, direction, reach_m, earth);
+            let is_settled = answer.hit().is_some_and(|hit| hit.furthest_m.is_finite());
+            if is_settled || reach_m == range_m {
+                break;
+            }
+            if answer == Cast::Clear {
+                answer = Cast::Unsure(Unsure {
+                    clear_m: reach_m,
+                    doubt: Doubt::Outside,
+                });
+            }
+            cells = if cells < beyond { cells * 4 } else { u32::MAX };
+        }
+        answer
+    }
+
+    fn cast_to(&self, from: Point, [x, y, z]: [f32; 3], reach_m: f32, earth: Earth) -> Cast {
+        let map = &self.terrain.frame.map;
+        let Some(path) = Path::heading(map, from.position, [x * reach_m, y * reach_m], earth)
+        else {
+            return Cast::Unsure(self.refusal());
+        };
+        let drop_m = 0.5 * path.length_m * path.length_m * earth.curvature_per_m;
+        let line = Line {
+            start_m: from.height_m,
+            rise_m: z * reach_m + drop_m,
+            sag_m: drop_m,
+        };
+        let mut found = Findings::new(Goal::Contact);
+        self.sweep_path(&path, &line, 0.0, &mut found);
+        let clear_m = path.share_before(found.clear_until()) * reach_m;
+        let Some(hit) = path.conflict(found.surface_at) else {
+            return (found.unsure(&path)).map_or(Cast::Clear, |unsure| {
+                Cast::Unsure(Unsure { clear_m, ..unsure })
+            });
+        };
+        let share = path.share(found.surface_at);
+        Cast::Hit(Hit {
+            distance_m: share * reach_m,
+            point: Point::new(hit.position, line.height_m(share)),
+            nearest_m: clear_m,
+            furthest_m: path.share_after(found.certain_at) * reach_m,
+            level: found.surface_level,
+        })
+    }
+}

@@ -1,0 +1,135 @@
+//! From a position to a cell, and from a cell to what its tile knows of it.
+
+use crate::tile::{Flags, Frame};
+use crate::{Position, Tile, TileKey};
+
+/// The parts that a cell's side is divided into.
+pub(super) const PARTS: u32 = 1 << 16;
+
+/// A place in a cell, of the map or of one tile.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub cell: [u32; 2],
+    /// How far across and down the cell, from 0 to [`PARTS`].
+    pub parts: [u32; 2],
+}
+
+impl Spot {
+    /// The far edges count as the last cells.
+    #[inline(always)]
+    pub fn on_map(frame: &Frame, position: Position) -> Option<Self> {
+        let along = |fixed: i64, last: u32| {
+            let post = (fixed >> 32) as u32;
+            if post < last {
+                return Some((post, fixed as u32 >> 16));
+            }
+            core::hint::cold_path();
+            (post == last && fixed as u32 == 0).then_some((last.checked_sub(1)?, PARTS))
+        };
+        let (x, y) = (
+            along(position.x, frame.last[0])?,
+            along(position.y, frame.last[1])?,
+        );
+        Some(Self {
+            cell: [x.0, y.0],
+            parts: [x.1, y.1],
+        })
+    }
+
+    /// The level-0 tile over a spot on the map.
+    #[inline(always)]
+    pub const fn key(self, frame: &Frame) -> TileKey {
+        TileKey::of_cell(self.cell, frame.map.tile_size)
+    }
+
+    /// A spot on the map, in the cells of a tile over it.
+    #[inline(always)]
+    pub fn in_tile(self, tile: &Tile<'_>) -> Self {
+        let (level, mask) = (u32::from(tile.slot.tag), tile.size().cells() as u32 - 1);
+        let along = |cell: u32, parts: u32| {
+            let whole = cell.wrapping_shl(16u32.wrapping_sub(level)) & (PARTS - 1);
+            (
+                cell.wrapping_shr(level) & mask,
+                whole + parts.wrapping_shr(level),
+            )
+        };
+        let (x, y) = (
+            along(self.cell[0], self.parts[0]),
+            along(self.cell[1], self.parts[1]),
+        );
+        Self {
+            cell: [x.0, y.0],
+            parts: [x.1, y.1],
+        }
+    }
+
+    /// Whether it lies in the triangle that has the cell's top right corner.
+    #[inline(always)]
+    pub const fn is_upper(self) -> bool {
+        self.parts[0] >= self.parts[1]
+    }
+}
+
+/// What a tile's masks say of the ground under one of its cells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cover {
+    /// The tile's error holds. At level 0, a post may still be void.
+    Bounded,
+    /// The error holds for whatever is not void.
+    PartlyVoid,
+    /// Nothing holds.
+    Unbounded,
+    Void,
+}
+
+impl Tile<'_> {
+    /// Whether anything under it is void or unbounded.
+    #[inline(always)]
+    pub(super) const fn has_doubts(&self) -> bool {
+        let doubts = Flags::ALL_VOID
+            .union(Flags::SOME_VOID)
+            .union(Flags::UNBOUNDED);
+        self.slot.flags.intersects(doubts)
+    }
+
+    /// The posts of one of a cell's triangles: top left, the one off the diagonal, bottom right.
+    #[inline(always)]
+    pub(super) fn triangle(&self, [column, row]: [u32; 2], is_upper: bool) -> Option<[u16; 3]> {
+        let side = self.size().posts();
+        let first = row as usize * side + column as usize;
+        let posts = self.posts.get(first..)?.get(..side + 2)?;
+        Some([
+            *posts.first()?,
+            *posts.get(if is_upper { 1 } else { side })?,
+            *posts.last()?,
+        ])
+    }
+
+    /// The most that level 0 differs from the surface in a cell, in steps.
+    #[inline(always)]
+    pub(super) fn cell_error(&self, cell: [u32; 2]) -> u16 {
+        self.slot.bounds.block_error(self.block(cell))
+    }
+
+    #[inline(always)]
+    pub(super) fn cover(&self, cell: [u32; 2]) -> Cover {
+        let (voids, flags) = (&self.slot.bounds.voids, self.slot.flags);
+        let [column, row] = cell.map(|index| index >> (self.size().cells_log2() - 3) & 7);
+        if flags.contains(Flags::ALL_VOID) || voids.all >> (self.block(cell) & 15) & 1 != 0 {
+            Cover::Void
+        } else if voids.any[row as usize] >> column & 1 == 0 {
+            Cover::Bounded
+        } else if flags.contains(Flags::UNBOUNDED) {
+            Cover::Unbounded
+        } else {
+            Cover::PartlyVoid
+        }
+    }
+
+    /// Which of the 4×4 blocks a cell lies in.
+    #[inline(always)]
+    const fn block(&self, [column, row]: [u32; 2]) -> usize {
+        let shift = self.size().cells_log2() - 2;
+        ((row >> shift) * 4 + (column >> shift)) as usize
+    }
+}
