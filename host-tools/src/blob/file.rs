@@ -26,7 +26,8 @@ use crate::Notes;
 /// let mut blob = BlobFile::open("map.tsk")?;
 /// let mut pool = HeapPool::new(blob.map().tile_size, 64);
 /// let mut terrain = pool.terrain(Config::new())?;
-/// let position = blob.map().position(1200.0, 3400.0);
+/// terrain.open(&mut blob)?;
+/// let position = terrain.position(1200.0, 3400.0);
 /// println!("{:?}", terrain.load_height(&mut blob, position)?);
 /// # anyhow::Ok(())
 /// ```

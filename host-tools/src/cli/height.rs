@@ -60,6 +60,12 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let mut pool = HeapPool::new(map.tile_size, SLOTS);
     let mut terrain = pool.terrain(Config::new())?;
+    terrain.open(&mut blob).with_context(|| {
+        format!(
+            "{}: the root tile is lost, and the whole map with it",
+            blob.name()
+        )
+    })?;
     if let Some((a, b)) = args.a.as_ref().zip(args.b.as_ref()) {
         let point = points::pair([a, b], units)?;
         return answer(&mut terrain, &mut blob, &[units.position(&map, point)]);

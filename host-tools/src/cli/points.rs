@@ -200,7 +200,9 @@ impl PointReader {
             .trim()
             .trim_matches(['(', ')', '[', ']']);
         let mut fields = Separator::of_point(line).split(line);
-        fields.retain(|field| !field.is_empty());
+        // Tabs may only line things up, but any other empty field before a number is a missing one.
+        fields.retain(|field| !field.is_empty() || !line.contains('\t'));
+        while fields.pop_if(|field| field.is_empty()).is_some() {}
         match fields[..] {
             [a, b] => pair([a, b], self.units),
             _ => {

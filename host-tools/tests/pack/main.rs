@@ -1,5 +1,11 @@
 //! The packer, the blob reader and their commands.
 
 mod bounds;
+mod cli;
+mod damage;
+mod height;
 mod maps;
 mod model;
+mod outputs;
+mod round_trip;
+mod scale;

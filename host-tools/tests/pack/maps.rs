@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use tussock::Map;
-use tussock_tools::MemoryHeightmap;
+use tussock_tools::blob::{BlobFile, Unpacked};
+use tussock_tools::{Heightmap, MemoryHeightmap, pack};
 
 /// A rectangle or disc of one value.
 struct Patch {
@@ -78,4 +79,44 @@ pub fn any_side(rng: &mut Rng, most: u32) -> u32 {
         _ => (rng.u32(1..=3) << rng.u32(3..=most.ilog2())) + rng.u32(..3),
     };
     side.min(most)
+}
+
+/// Rough hills with a void and two classes.
+pub fn rough(width: u32, height: u32) -> MemoryHeightmap {
+    let mut map = Map::new(width, height, 10.0);
+    (map.void_post, map.offset_m) = (Some(0), -32_768.0);
+    let mut rng = Rng::with_seed(1);
+    let post = |x, y| {
+        if x / 4 == 2 && y / 3 == 1 {
+            0
+        } else {
+            hills(x, y, 900) + rng.u16(..8)
+        }
+    };
+    MemoryHeightmap::from_fn(map, post).with_classes(|x, y| u8::from(x > y))
+}
+
+/// A blob with the default options.
+pub fn blob(heightmap: &dyn Heightmap) -> Vec<u8> {
+    pack::to_vec(heightmap, &pack::Options::default()).unwrap()
+}
+
+/// All of a heightmap's posts, and its classes if it has them.
+pub fn read(heightmap: &dyn Heightmap) -> anyhow::Result<(Vec<u16>, Option<Vec<u8>>)> {
+    let description = heightmap.description();
+    let (map, len) = (
+        &description.map,
+        (description.map.width * description.map.height) as usize,
+    );
+    let (mut posts, mut classes) = (vec![0; len], description.has_classes.then(|| vec![0; len]));
+    heightmap.read_posts(map.area(), &mut posts)?;
+    if let Some(classes) = &mut classes {
+        heightmap.read_classes(map.area(), classes)?;
+    }
+    Ok((posts, classes))
+}
+
+/// The same, out of a blob.
+pub fn unpack(blob: &[u8]) -> anyhow::Result<(Vec<u16>, Option<Vec<u8>>)> {
+    read(&Unpacked::new(BlobFile::from_vec(blob.to_vec())?))
 }

@@ -1,0 +1,325 @@
+//! The commands, as a user runs them.
+
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+use tussock::blob::{Header, checksum};
+
+use crate::{maps, model};
+
+/// A folder to run commands in.
+pub struct Folder(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Outcome {
+    /// Its stdout, given that it succeeded.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        assert_eq!(self.code, Some(0), "{self:?}");
+        self.out
+    }
+
+    #[track_caller]
+    pub fn fails(&self, code: i32, saying: &str) {
+        assert!(
+            self.code == Some(code) && self.err.contains(saying),
+            "{self:?}"
+        );
+    }
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// With `hills.r16`, its sidecar and classes, and `map.tsk` packed from them.
+    pub fn with_map() -> Self {
+        let folder = Self::new();
+        let (posts, classes) = maps::read(&maps::rough(70, 50)).unwrap();
+        folder.write(
+            "hills.r16",
+            posts
+                .iter()
+                .flat_map(|post| post.to_le_bytes())
+                .collect::<Vec<_>>(),
+        );
+        folder.write("cover.raw", classes.unwrap());
+        folder.write(
+            "hills.json",
+            r#"{"width": 70, "height": 50, "cell_m": 10, "origin_m": [-300, -200],
+            "metres_per_unit": 0.1, "z_offset_m": -3000, "nodata": 0, "crs": "EPSG:25832\u001b[2J",
+            "rasters": [{"kind": "ground_class", "file": "cover.raw"}]}"#,
+        );
+        folder.run("pack hills.r16 -o map.tsk").ok();
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(&self.0).unwrap();
+        let mut names: Vec<_> = entries
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_tussock"));
+        command.current_dir(&self.0).args(line.split_whitespace());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Outcome {
+        self.feed(line, "")
+    }
+
+    pub fn feed(&self, line: &str, input: impl AsRef<[u8]>) -> Outcome {
+        let mut child = self.command(line).spawn().unwrap();
+        let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
+        std::thread::spawn(move || stdin.write_all(&input));
+        let output = child.wait_with_output().unwrap();
+        let [out, err] =
+            [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+        Outcome {
+            code: output.status.code(),
+            out,
+            err,
+        }
+    }
+
+    /// Changes one byte of `map.tsk`.
+    pub fn spoil(&self, offset: u64) {
+        let mut bytes = self.read("map.tsk");
+        bytes[offset as usize] ^= 0x10;
+        self.write("map.tsk", bytes);
+    }
+}
+
+#[test]
+fn unpack_gives_the_sources_samples_and_a_sidecar_that_packs_the_same_blob() {
+    let folder = Folder::with_map();
+    for name in ["out.r16", "out.png", "OTHER.PNG"] {
+        folder.run(&format!("unpack map.tsk -o {name}")).ok();
+        folder.run(&format!("pack {name} -o again.tsk")).ok();
+        assert!(folder.read("again.tsk") == folder.read("map.tsk"), "{name}");
+    }
+    assert!(folder.read("out.r16") == folder.read("hills.r16"));
+}
+
+#[test]
+fn info_tells_the_maps_size_scale_voids_and_bytes() {
+    let folder = Folder::with_map();
+    folder
+        .run("pack hills.r16 -o map.tsk --tile 17 --max-error 0.2 --material moor")
+        .ok();
+    let info: serde_json::Value =
+        serde_json::from_str(&folder.run("info map.tsk --json").ok()).unwrap();
+    let expected = serde_json::json!({
+        "width": 70, "height": 50, "cell_m": [10.0, 10.0], "extent_m": [690.0, 490.0], "step_m": 0.5,
+        "void_posts": 12, "has_classes": true, "tile_posts": 17, "material": "moor",
+        "crs": "EPSG:25832\u{1b}[2J", "bytes": folder.read("map.tsk").len(),
+    });
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(&info[key], value, "{key}");
+    }
+    let tiles: Vec<_> = info["levels"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|level| &level["tiles"])
+        .collect();
+    assert_eq!(tiles, [20, 6, 2, 1]);
+    let text = folder.run("info map.tsk").ok();
+    for fact in [
+        "70 × 50",
+        "x -300 to 390 m",
+        "0.5 m, within 0.2 m",
+        "12 posts",
+    ] {
+        assert!(text.contains(fact), "{text}");
+    }
+}
+
+#[test]
+fn file_names_and_sidecar_text_stay_text() {
+    let folder = Folder::with_map();
+    for line in [
+        "info map.tsk",
+        "info \x1b[2J.tsk",
+        "\x1b[2Jinfo",
+        "pack \u{9b}2J.r16 -o x.tsk",
+    ] {
+        let outcome = folder.run(line);
+        let said = outcome.out + &outcome.err;
+        assert!(
+            !said.is_empty() && !said.contains(['\x1b', '\u{9b}']),
+            "{said:?}"
+        );
+    }
+}
+
+#[test]
+fn bad_input_is_1_and_bad_usage_is_2() {
+    let folder = Folder::with_map();
+    folder.write("empty.tsk", "");
+    for command in ["info", "verify", "height", "unpack -o x.r16"] {
+        folder
+            .run(&format!("{command} missing.tsk"))
+            .fails(1, "missing.tsk");
+        folder
+            .run(&format!("{command} hills.r16"))
+            .fails(1, "hills.r16 is not a Tussock blob");
+        folder
+            .run(&format!("{command} empty.tsk"))
+            .fails(1, "not a Tussock blob");
+    }
+    folder
+        .run("pack missing.r16 -o x.tsk")
+        .fails(1, "missing.r16");
+    folder
+        .run("pack hills.r16 -o no/x.tsk")
+        .fails(1, "cannot write no");
+    folder.run("").fails(2, "Usage");
+    folder.run("pack hills.r16").fails(2, "--output");
+    folder
+        .run("pack hills.r16 -o x.tsk --tile 32")
+        .fails(2, "17, 33, 65, 129");
+    folder
+        .run("pack hills.r16 -o x.tsk --max-error -1")
+        .fails(2, "0 or more");
+    folder.run("unpack map.tsk -o x.tif").fails(2, ".png");
+    folder.run("height map.tsk 5").fails(2, "<B>");
+    folder.run("height map.tsk five 5").fails(2, "five");
+}
+
+#[test]
+fn a_newer_format_is_refused_with_both_versions() {
+    let folder = Folder::with_map();
+    let mut bytes = folder.read("map.tsk");
+    for header in [0, 1024] {
+        bytes[header + 4] = 7;
+        let check = checksum(&bytes[header..][..508]);
+        bytes[header + 508..][..4].copy_from_slice(&check.to_le_bytes());
+    }
+    folder.write("map.tsk", bytes);
+    folder
+        .run("info map.tsk")
+        .fails(1, "format 7, and this reader knows formats up to 1");
+}
+
+#[test]
+fn second_copies_stand_in_for_the_header_and_root_and_notes_can_be_lost() {
+    let folder = Folder::with_map();
+    let height = folder.run("height map.tsk 0 0").ok();
+    let header = Header::parse(&folder.read("map.tsk")).unwrap();
+    assert!(folder.run("verify map.tsk").ok().contains("ok"));
+    for offset in [0, header.root.offset + 9, header.notes.offset + 5] {
+        folder.spoil(offset);
+    }
+    assert_eq!(folder.run("height map.tsk 0 0").ok(), height);
+    folder.run("unpack map.tsk -o out.r16").fails(0, "notes");
+    assert!(folder.read("out.r16") == folder.read("hills.r16"));
+    let outcome = folder.run("verify map.tsk");
+    outcome.fails(1, "every height can still be read");
+    assert_eq!(outcome.out.lines().count(), 3);
+}
+
+#[test]
+fn coarser_ground_is_never_passed_off_as_full_detail() {
+    let folder = Folder::with_map();
+    let (_, tiles) = model::tiles(&folder.read("map.tsk"));
+    let tile = tiles
+        .iter()
+        .find(|tile| (tile.key.level.0, tile.key.x, tile.key.y) == (0, 1, 0));
+    folder.spoil(tile.unwrap().extent.offset + 20);
+    let (names, area) = (
+        folder.names(),
+        "columns 32 to 64, rows 0 to 32 (x 20 to 340 m, y -200 to 120 m)",
+    );
+    for line in [
+        "verify map.tsk",
+        "info map.tsk",
+        "unpack map.tsk -o out.png",
+    ] {
+        folder.run(line).fails(1, area);
+    }
+    assert_eq!(folder.names(), names);
+    let outcome = folder.feed("height map.tsk", "380 280\n100 0\n-300 -200\n");
+    outcome.fails(1, "x 100.0 m, y 0.0 m");
+    assert_eq!(outcome.out, folder.run("height map.tsk 380 280").ok());
+}
+
+#[test]
+fn a_closed_pipe_ends_a_command_quietly() {
+    let folder = Folder::with_map();
+    for line in [
+        "info map.tsk",
+        "height map.tsk 0 0",
+        "verify map.tsk",
+        "completions bash",
+        "--help",
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let output = folder.command(line).stdout(writer).output().unwrap();
+        assert!(
+            output.status.success() && output.stderr.is_empty(),
+            "{line}: {output:?}"
+        );
+    }
+}
+
+#[test]
+fn help_has_examples_and_completions_know_the_options() {
+    let folder = Folder::new();
+    for command in [
+        "",
+        "pack",
+        "unpack",
+        "info",
+        "verify",
+        "height",
+        "completions",
+    ] {
+        assert!(
+            folder
+                .run(&format!("{command} --help"))
+                .ok()
+                .contains("Example"),
+            "{command}"
+        );
+    }
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        assert!(
+            folder
+                .run(&format!("completions {shell}"))
+                .ok()
+                .contains("max-error")
+        );
+    }
+}
