@@ -40,7 +40,7 @@ impl Steps {
         };
         if steps.base.is_some() {
             log.note(format!(
-                "heights are exact, in steps of {}",
+                "the source's heights are in steps of {}",
                 length(steps.step_m)
             ));
         }
