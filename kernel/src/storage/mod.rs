@@ -1,4 +1,35 @@
-//! Adapters from devices to "read these bytes of the blob".
+//! Adapters from devices to "read these bytes of the blob". `docs/storage.md` is the guide.
+//!
+//! A blob in memory-mapped flash is just a byte slice. For any other, give a [`Reader`] a buffer
+//! and a device: one of your own, or one of these, each behind the features named.
+//!
+//! | Device | Features | For |
+//! |---|---|---|
+//! | `NorFlash` | `nor-flash`, `nor-flash-async` | any `embedded-storage` NOR flash |
+//! | `SpiNor` | `spi-nor`, `spi-nor-async` | a NOR chip on an `SpiDevice` |
+//! | `Sd` | `sd` | an SD card through `embedded-sdmmc` |
+//! | `Io` | `io`, `io-async` | anything with `embedded-io`'s `Read` and `Seek` |
+
+mod awaited;
+mod devices;
+#[cfg(feature = "fat")]
+mod fat;
+mod layout;
+mod reader;
+
+pub use awaited::AsyncStorage;
+#[cfg(any(feature = "io", feature = "io-async"))]
+pub use devices::io::Io;
+#[cfg(any(feature = "nor-flash", feature = "nor-flash-async"))]
+pub use devices::nor_flash::NorFlash;
+#[cfg(feature = "sd")]
+pub use devices::sd::{Card, Sd};
+#[cfg(any(feature = "spi-nor", feature = "spi-nor-async"))]
+pub use devices::spi_nor::{SpiNor, SpiNorError};
+#[cfg(feature = "fat")]
+pub use fat::FatFile;
+pub use layout::{FatError, Whole};
+pub use reader::{AsyncDevice, Device, ReadError, Reader, buffer_bytes, max_record_bytes};
 
 #[cfg(feature = "faulty")]
 pub mod faulty;
@@ -72,18 +103,27 @@ impl<S: Storage, E: Edits> Source for Edited<S, E> {
     }
 }
 
-fn read_and_deliver<S: Storage + ?Sized>(
+fn read_and_deliver<'a, S: Storage + ?Sized>(
     storage: &mut S,
     request: Request,
-    terrain: &mut Terrain<'_>,
-    deliver: impl FnOnce(&mut Terrain<'_>, Request, &[u8]) -> Result<(), MapError>,
+    terrain: &mut Terrain<'a>,
+    deliver: impl FnOnce(&mut Terrain<'a>, Request, &[u8]) -> Result<(), MapError>,
 ) -> Result<(), LoadError<S::Error>> {
-    let extent = request.extent();
-    match if extent.len == 0 {
-        Ok(&[][..])
-    } else {
-        storage.read(extent)
-    } {
+    let bytes = match request.extent() {
+        Extent { len: 0, .. } => Ok(&[][..]),
+        extent => storage.read(extent),
+    };
+    hand_over(bytes, request, terrain, deliver)
+}
+
+/// Answers a request with the outcome of its read.
+fn hand_over<'a, E>(
+    bytes: Result<&[u8], E>,
+    request: Request,
+    terrain: &mut Terrain<'a>,
+    deliver: impl FnOnce(&mut Terrain<'a>, Request, &[u8]) -> Result<(), MapError>,
+) -> Result<(), LoadError<E>> {
+    match bytes {
         Ok(bytes) => Ok(deliver(terrain, request, bytes)?),
         Err(error) => {
             terrain.fail(request);
