@@ -57,7 +57,12 @@ pub const fn max_record_bytes(tile_size: TileSize, has_classes: bool) -> usize {
     /// A branch's shape and void blocks, and the layers' tags and lengths, at their longest.
     const FIELD_BYTES: usize = 64;
     let layers = 1 + has_classes as usize;
-    CHECK_BYTES + FIELD_BYTES + codec::max_bytes(tile_size) + layers * runs::max_bytes(tile_size)
+    let packed = codec::max_bytes(tile_size) + layers * runs::max_bytes(tile_size);
+    match CHECK_BYTES + FIELD_BYTES + packed {
+        // A parent gives its children's lengths in 16 bits.
+        bytes @ ..=0xFFFF => bytes,
+        _ => 0xFFFF,
+    }
 }
 
 /// The length of a [`Reader`]'s buffer that holds the header and any record up to `record_bytes`,
