@@ -65,7 +65,10 @@ fn steady_flight_takes_one_read_a_tile_and_at_most_three_sectors() {
         .iter()
         .map(|record| (record.offset % 512 + u64::from(record.len)).div_ceil(512));
     assert_eq!(sectors, spans.clone().sum::<u64>());
-    assert_eq!(reads.len() as u64, spans.map(|n| n.div_ceil(3)).sum::<u64>());
+    assert_eq!(
+        reads.len() as u64,
+        spans.map(|n| n.div_ceil(3)).sum::<u64>()
+    );
     let [commands, sectors] =
         [reads.len() as f64, sectors as f64].map(|n| n / records.len() as f64);
     println!(
