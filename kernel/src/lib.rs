@@ -6,6 +6,8 @@
 
 pub mod blob;
 
+mod fields;
+
 pub mod geo;
 
 mod grid;

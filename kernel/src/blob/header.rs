@@ -6,6 +6,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{BlobError, checksum};
+use crate::fields::{Fields, next};
+use crate::geo::Georeference;
 use crate::{Level, Map};
 
 /// The format that this version writes, and the newest that it reads.
@@ -58,8 +60,29 @@ impl Header {
     /// The optional feature that says that every tile with ground has a class layer.
     pub const CLASSES: u32 = 1;
 
+    pub(crate) const BLANK: Self = Self {
+        required_features: 0,
+        optional_features: 0,
+        id: 0,
+        blob_bytes: 0,
+        largest_record: 0,
+        root: Extent { offset: 0, len: 0 },
+        mirror_level: Level::FINEST,
+        mirror_distance: 0,
+        notes: Extent { offset: 0, len: 0 },
+        map: Map::new(0, 0, 0.0),
+    };
+
     /// Checks and reads the header at the start of `bytes`.
     pub fn parse(bytes: &[u8]) -> Result<Self, BlobError> {
+        let mut header = Self::BLANK;
+        header.read(bytes)?;
+        Ok(header)
+    }
+
+    /// [`parse`](Self::parse) in place. Returning a header through serde's layers would put five
+    /// copies of it on the stack.
+    pub(crate) fn read(&mut self, bytes: &[u8]) -> Result<(), BlobError> {
         if bytes.first_chunk() != Some(&MAGIC) {
             return Err(BlobError::NotABlob);
         }
@@ -78,14 +101,41 @@ impl Header {
             });
         }
         // Features come first, because an unknown one may change the fields after it.
-        let required: u32 = postcard::from_bytes(fields).map_err(|_| BlobError::Corrupt)?;
-        if required & !KNOWN_FEATURES != 0 {
-            return Err(BlobError::UnknownFeatures(required & !KNOWN_FEATURES));
+        let fields = &mut Fields::from_bytes(fields);
+        self.required_features = next(fields).ok_or(BlobError::Corrupt)?;
+        let unknown = self.required_features & !KNOWN_FEATURES;
+        if unknown != 0 {
+            return Err(BlobError::UnknownFeatures(unknown));
         }
-        postcard::from_bytes(fields)
-            .ok()
-            .filter(|header: &Self| header.map.is_valid())
+        self.read_after_features(fields)
+            .filter(|()| self.map.is_valid())
             .ok_or(BlobError::Corrupt)
+    }
+
+    /// In the order in which [`Header`] and [`Map`] declare them.
+    fn read_after_features(&mut self, fields: &mut Fields<'_>) -> Option<()> {
+        self.optional_features = next(fields)?;
+        self.id = next(fields)?;
+        self.blob_bytes = next(fields)?;
+        self.largest_record = next(fields)?;
+        self.root = next(fields)?;
+        self.mirror_level = next(fields)?;
+        self.mirror_distance = next(fields)?;
+        self.notes = next(fields)?;
+        let map = &mut self.map;
+        map.width = next(fields)?;
+        map.height = next(fields)?;
+        map.tile_size = next(fields)?;
+        for metres in map.cell_m.iter_mut().chain(&mut map.origin_m) {
+            *metres = next(fields)?;
+        }
+        map.step_m = next(fields)?;
+        map.offset_m = next(fields)?;
+        map.source_error_m = next(fields)?;
+        map.void_post = next(fields)?;
+        map.datum = next(fields)?;
+        map.material = next(fields)?;
+        Georeference::read(&mut map.georeference, fields)
     }
 
     /// The header as stored, or `None` if its fields do not fit.

@@ -8,6 +8,7 @@ use super::fit::{Chart, Fit, Fitted};
 use super::ground::{GROUND_WORDS, GroundKind, GroundScale};
 use super::linear::Linear;
 use crate::Position;
+use crate::fields::{Fields, next};
 
 const MAX_WORDS: usize = GROUND_WORDS + Fitted::MAX_WORDS;
 
@@ -64,6 +65,24 @@ impl Georeference {
             ground,
             words,
         })
+    }
+
+    /// Reads an optional one in place.
+    pub(crate) fn read(place: &mut Option<Self>, fields: &mut Fields<'_>) -> Option<()> {
+        *place = None;
+        if next::<bool>(fields)? {
+            let words = &mut place
+                .insert(Self {
+                    chart: next(fields)?,
+                    ground: next(fields)?,
+                    words: heapless::Vec::new(),
+                })
+                .words;
+            for _ in 0..next::<u32>(fields)? {
+                words.push(next(fields)?).ok()?;
+            }
+        }
+        Some(())
     }
 
     #[inline(always)]

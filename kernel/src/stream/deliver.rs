@@ -139,8 +139,8 @@ impl Terrain<'_> {
     // Not inlined, so that a header is on the stack only while one is being read.
     #[inline(never)]
     fn open_blob(&mut self, bytes: &[u8]) -> Result<(), MapError> {
-        let header = Header::parse(bytes);
-        let header = header.as_ref().map_err(|error| *error)?;
+        let mut header = Header::BLANK;
+        header.read(bytes)?;
         if self.blob.is_none_or(|blob| blob.id != header.id) {
             self.open_map(&header.map)?;
             self.blob = Some(OpenBlob {
