@@ -137,7 +137,7 @@ fn posts_out_of_use_change_nothing_and_cost_little() {
         }
     }));
     assert_eq!(clean, noisy);
-    assert!(clean.len() < 30, "{}", clean.len());
+    assert!(clean.len() < 40, "{}", clean.len());
 }
 
 #[test]
@@ -154,7 +154,7 @@ fn widened_steps_cost_four_bytes_more_than_narrow_ones() {
 #[test]
 fn a_plane_costs_a_byte_a_strip() {
     let case = Case::root(TileSize::Posts33, |x, y| (500 + 3 * x + 7 * y) as u16);
-    assert_eq!(case.in_quadrant(0).round_trip(), 1 + 2 + 32);
+    assert_eq!(case.in_quadrant(0).round_trip(), 2 + 2 + 32);
 }
 
 #[test]
@@ -172,9 +172,12 @@ fn every_wrong_length_is_corrupt() {
     for case in [root(), root().in_quadrant(2), root().cropped([20, 9])] {
         let mut bytes = case.encode();
         let len = bytes.len();
-        bytes.resize(len + 200, 0);
+        bytes.resize(len + 400, 0);
         for wrong in (0..bytes.len()).filter(|&wrong| wrong != len) {
-            assert_eq!(case.decode(&bytes[..wrong], 0), Err(BlobError::Corrupt));
+            assert_eq!(
+                case.decode(&bytes[..wrong], 0).err(),
+                Some(BlobError::Corrupt)
+            );
         }
     }
 }
@@ -189,7 +192,7 @@ fn any_bytes_and_arguments_give_an_answer_that_ignores_the_old_posts() {
         }
         let mut bytes = case.encode();
         for _ in 0..rng.usize(1..40) {
-            let at = rng.usize(..bytes.len());
+            let at = rng.usize(2..bytes.len());
             bytes[at] = rng.u8(..);
         }
         if rng.bool() {

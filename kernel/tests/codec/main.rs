@@ -1,3 +1,4 @@
 //! The height codec and the run coding.
 
 mod heights;
+mod runs;

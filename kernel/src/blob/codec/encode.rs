@@ -1,11 +1,8 @@
 use core::array::from_fn;
 
-use super::group::{GROUP, Writer, code_for, join_codes, split_codes};
-use super::{Coded, Step, centre, max_bytes, midway, residual};
+use super::group::{GROUP, StripCodes, Writer, code_for};
+use super::{Coded, Step, StripRow, centre, max_bytes, midway, opening, residual};
 use crate::TileSize;
-
-/// One row of a strip, with the posts at both its ends.
-type StripRow = [u16; 2 * GROUP + 1];
 
 /// Packs the posts that the tile's parent lacks, and gives their length, or `None` if `posts` is
 /// less than a tile or `out` less than [`max_bytes`]. Only the first `in_use` columns and rows are
@@ -33,27 +30,40 @@ fn encode_tile(
 ) -> Option<usize> {
     let tile = Tile::new(Coded::new(size, in_use), posts.get(..size.posts_squared())?)?;
     let out = out.get_mut(..max_bytes(size))?;
-    let writer = &mut Writer { out, len: 0 };
-    if tile.step.size == 1 {
-        writer.put([Step::UNIT])?;
-    } else {
-        writer.put([Step::STATED])?;
-        writer.put(tile.step.size.to_le_bytes())?;
-        writer.put(tile.step.remainder.to_le_bytes())?;
-    }
-    for band in 0..=tile.coded.bands() {
+    let coded = tile.coded;
+
+    // The strips' codes wait at the far end of the buffer until the groups' length is known.
+    let codes_at = out.len().checked_sub(coded.code_bytes())?;
+    let (groups, codes) = out.split_at_mut_checked(codes_at)?;
+    let writer = &mut Writer {
+        out: groups,
+        len: 0,
+    };
+    codes.fill(0);
+    let mut codes = codes.iter_mut();
+    head(&tile, writer)?;
+    for x in (0..coded.strips()).map(|strip| 2 * GROUP * strip) {
+        let mut above = tile.strip_row(x, 0);
         if is_root {
-            parent_row(&tile, 2 * band, writer)?;
+            root_posts(&above, writer)?;
         }
-        if band == 0 {
-            edges(&tile, writer)?;
-        } else {
-            for x in 0..tile.coded.strips() {
-                strip(&tile, 2 * GROUP * x, 2 * band, writer)?;
+        let top = midway_residuals(&above);
+        writer.put_group(code_for(&top), top)?;
+        for y in (0..coded.bands()).map(|band| 2 * band) {
+            let below = tile.strip_row(x, y + 2);
+            if is_root {
+                root_posts(&below, writer)?;
             }
+            *codes.next()? = strip([&above, &tile.strip_row(x, y + 1), &below], writer)?;
+            above = below;
         }
     }
-    Some(writer.len)
+    let len = writer.len;
+    let rest = out.get_mut(len..)?;
+    rest.copy_within(rest.len().checked_sub(coded.code_bytes())?.., 0);
+    let len = len + coded.code_bytes();
+    *out.first_chunk_mut()? = opening(len, tile.step.size > 1);
+    Some(len)
 }
 
 /// A tile's posts as they are coded: in steps, and going on past the part in use.
@@ -105,39 +115,39 @@ fn greatest_common_divisor(mut a: u16, mut b: u16) -> u16 {
     a
 }
 
-/// Packs the root's even posts in row `y`, each against the one before it.
-fn parent_row(tile: &Tile, y: usize, writer: &mut Writer) -> Option<()> {
-    writer.put(tile.post(0, y).to_le_bytes())?;
-    for x in 0..tile.coded.strips() {
-        let row = tile.strip_row(2 * GROUP * x, y);
-        let residuals = from_fn(|i| residual(row[2 * i], row[2 * i + 2]));
-        let code = code_for(&residuals);
-        writer.put([code as u8])?;
-        writer.put_group(code, residuals)?;
-    }
-    Some(())
+/// Packs the even posts of a root's row, each against the one before it.
+fn root_posts(row: &StripRow, writer: &mut Writer) -> Option<()> {
+    let residuals = from_fn(|i| residual(row[2 * i], row[2 * i + 2]));
+    let code = code_for(&residuals);
+    writer.put(row[0].to_le_bytes())?;
+    writer.put([code as u8])?;
+    writer.put_group(code, residuals)
 }
 
-fn edges(tile: &Tile, writer: &mut Writer) -> Option<()> {
+/// Leaves room for the opening, and packs the step, the codes of the top and left edges, and the left edge.
+fn head(tile: &Tile, writer: &mut Writer) -> Option<()> {
+    writer.put(opening(0, false))?;
+    if tile.step.size > 1 {
+        writer.put(tile.step.size.to_le_bytes())?;
+        writer.put(tile.step.remainder.to_le_bytes())?;
+    }
+    let codes_at = writer.len;
+    writer.len += tile.coded.edge_pairs();
     for pair in 0..tile.coded.edge_pairs() {
         let from = 2 * GROUP * pair;
         let top = midway_residuals(&tile.strip_row(from, 0));
         let left = midway_residuals(&from_fn(|i| tile.post(0, from + i)));
-        let codes = [code_for(&top), code_for(&left)];
-        writer.put([(codes[1] << 4 | codes[0]) as u8])?;
-        writer.put_group(codes[0], top)?;
-        writer.put_group(codes[1], left)?;
+        *writer.out.get_mut(codes_at + pair)? = (code_for(&left) << 4 | code_for(&top)) as u8;
+        writer.put_group(code_for(&left), left)?;
     }
     Some(())
 }
 
-/// Packs the strip whose bottom left post is at `x`, `y`.
-fn strip(tile: &Tile, x: usize, y: usize, writer: &mut Writer) -> Option<()> {
-    let above = tile.strip_row(x, y - 2);
-    let middle = tile.strip_row(x, y - 1);
-    let below = tile.strip_row(x, y);
+/// Packs a strip's even row and its odd one, and gives its codes.
+#[inline(always)]
+fn strip([above, middle, below]: [&StripRow; 3], writer: &mut Writer) -> Option<u8> {
     let upright = |x: usize| residual(midway(above[x], below[x]), middle[x]);
-    let h = midway_residuals(&below);
+    let h = midway_residuals(below);
     let v = from_fn(|i| upright(2 * i + 2));
     let c = from_fn(|i| {
         let x = 2 * i + 1;
@@ -145,12 +155,12 @@ fn strip(tile: &Tile, x: usize, y: usize, writer: &mut Writer) -> Option<()> {
         residual(centre(above[x], below[x], left, right), middle[x])
     });
 
-    let byte = join_codes([code_for(&h), code_for(&v), code_for(&c)]);
-    let codes = split_codes(byte);
-    writer.put([byte])?;
+    let byte = StripCodes::covering([code_for(&h), code_for(&v), code_for(&c)]);
+    let codes = byte.split();
     writer.put_group(codes[0], h)?;
     writer.put_group(codes[1], v)?;
-    writer.put_group(codes[2], c)
+    writer.put_group(codes[2], c)?;
+    Some(byte.0)
 }
 
 #[inline(always)]

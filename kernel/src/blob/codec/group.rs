@@ -5,42 +5,55 @@
 //! wider:         | the residuals' low bytes | their other bits, packed as above |
 //! ```
 //!
-//! Four narrow residuals fit a 32-bit word, so reading one takes a shift and a rotation.
+//! Four narrow residuals fit a 32-bit word, so they unpack in registers.
+
+use core::array::from_fn;
 
 /// Residuals in a group.
 pub const GROUP: usize = 8;
 /// The size of the widest group.
 pub const GROUP_BYTES_MAX: usize = 16;
-/// The widest group that needs no low bytes.
+/// The widest group that has no low bytes.
 pub const NARROW: usize = 8;
 
-/// The width that a stored number stands for. There is no 15, so that 16 fits in four bits.
+/// The width that a code stands for. There is no width 15, so that 16 has a four-bit code.
 #[inline(always)]
-pub fn width_of(code: usize) -> usize {
+fn width_of(code: usize) -> usize {
     if code < 15 { code } else { 16 }
 }
 
-/// The least number that stands for a width that holds these residuals.
+/// The least code whose width holds these residuals.
 #[inline(always)]
 pub fn code_for(residuals: &[i16; GROUP]) -> usize {
-    let bits = residuals
-        .iter()
-        .fold(0, |bits, &r| bits | ((r << 1) ^ (r >> 15)) as u16);
+    let zigzag = |residual: i16| ((residual << 1) ^ (residual >> 15)) as u16;
+    let bits = residuals.iter().fold(0, |bits, &next| bits | zigzag(next));
     ((u32::from(bits) << 1 | 1).ilog2() as usize).min(15)
 }
 
-/// Packs the least codes of a strip's `h`, `v` and `c` groups into a byte, raising any that stray.
-pub fn join_codes([h, v, c]: [usize; 3]) -> u8 {
-    let c = c.max(h.max(v).saturating_sub(2));
-    (c << 4 | (v + 1).saturating_sub(c) << 2 | (h + 1).saturating_sub(c)) as u8
-}
+/// The codes of a strip's `h`, `v` and `c` groups, as a base and two offsets from it.
+#[derive(Clone, Copy)]
+pub struct StripCodes(pub u8);
 
-/// The codes of a strip's `h`, `v` and `c` groups. The first two lie from 1 below the last to 2 above.
-#[inline(always)]
-pub fn split_codes(byte: u8) -> [usize; 3] {
-    let (byte, c) = (usize::from(byte), usize::from(byte >> 4));
-    let near = |offset: usize| (c + (offset & 3)).wrapping_sub(1);
-    [near(byte), near(byte >> 2), c]
+impl StripCodes {
+    /// The least that are at least these.
+    #[inline(always)]
+    pub fn covering([h, v, c]: [usize; 3]) -> Self {
+        let base = (c + 2).max(h).max(v).saturating_sub(3);
+        let byte = base << 4 | v.saturating_sub(base) << 2 | h.saturating_sub(base);
+        Self(byte.max(c.min(1)) as u8)
+    }
+
+    #[inline(always)]
+    pub fn split(self) -> [usize; 3] {
+        let (byte, base) = (usize::from(self.0), usize::from(self.0 >> 4));
+        [base + byte % 4, base + byte / 4 % 4, base + byte.min(1)]
+    }
+
+    /// Whether the base alone keeps every width within [`NARROW`].
+    #[inline(always)]
+    pub fn is_narrow(self) -> bool {
+        usize::from(self.0 >> 4) + 3 <= NARROW
+    }
 }
 
 /// Appends bytes to a buffer that has room for the worst case.
@@ -67,73 +80,38 @@ impl Writer<'_> {
     pub fn put_group(&mut self, code: usize, mut residuals: [i16; GROUP]) -> Option<()> {
         let mut width = width_of(code);
         if width > NARROW {
-            self.put(residuals.map(|r| r as u8))?;
-            residuals = residuals.map(|r| r >> 8);
+            self.put(residuals.map(|residual| residual as u8))?;
+            residuals = residuals.map(|residual| residual >> 8);
             width -= NARROW;
         }
         let mask = (1 << width) - 1;
-        let bits = residuals
-            .iter()
-            .fold(0, |bits, &r| bits << width | r as u64 & mask);
-        self.put_first(width, bits.to_le_bytes())
+        let pack = |bits: u64, &residual: &i16| bits << width | residual as u64 & mask;
+        self.put_first(width, residuals.iter().fold(0, pack).to_le_bytes())
     }
 }
 
-/// Enough bytes for any strip, and for reading whole words at its end.
-pub const WINDOW: usize = 56;
-
-/// Reads bytes that seem to go on for ever, so that only their total needs checking.
-pub struct Reader<'a> {
-    bytes: &'a [u8],
-    /// The last `WINDOW` bytes, then zeros.
-    tail: [u8; 2 * WINDOW],
-    pub at: usize,
+/// Unpacks the group at `at`, of any width, and gives the place after it.
+///
+/// Whole words are read, so the format keeps three more bytes on each side of every group. Words
+/// that are not there read as zeros.
+#[inline(never)]
+pub fn unpack(bytes: &[u8], at: usize, code: usize, residuals: &mut [i16; GROUP]) -> usize {
+    let width = width_of(code);
+    let low_bytes = if width > NARROW { GROUP } else { 0 };
+    let mut high = Narrow::new(bytes, at + low_bytes, width - low_bytes);
+    *residuals = from_fn(|i| high.next(i) as i16);
+    if width > NARROW
+        && let Some(low) = chunk_at::<_, GROUP>(bytes, at)
+    {
+        *residuals = from_fn(|i| residuals[i] << 8 | i16::from(low[i]));
+    }
+    at + width
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(bytes: &'a [u8]) -> Self {
-        let mut tail = [0; 2 * WINDOW];
-        match (bytes.last_chunk::<WINDOW>(), tail.first_chunk_mut()) {
-            (Some(last), Some(first)) => *first = *last,
-            _ => (tail.iter_mut().take(WINDOW).rev())
-                .zip(bytes.iter().rev())
-                .for_each(|(to, from)| *to = *from),
-        }
-        Self { bytes, tail, at: 0 }
-    }
-
-    /// The bytes from `at` on.
-    #[inline(always)]
-    pub fn window(&self) -> &[u8; WINDOW] {
-        let left = self.bytes.get(self.at..).unwrap_or_default();
-        (left.first_chunk())
-            .or_else(|| self.tail.get(WINDOW - left.len()..)?.first_chunk())
-            .unwrap_or(&[0; WINDOW])
-    }
-
-    pub fn byte(&mut self) -> u8 {
-        let byte = self.bytes.get(self.at).copied().unwrap_or(0);
-        self.at += 1;
-        byte
-    }
-
-    pub fn u16(&mut self) -> u16 {
-        u16::from_le_bytes([self.byte(), self.byte()])
-    }
-
-    #[inline(never)]
-    pub fn group(&mut self, code: usize) -> [i16; GROUP] {
-        let (window, width) = (self.window(), width_of(code));
-        let residuals = if width > NARROW {
-            let mut high = Narrow::new(window, GROUP, width - NARROW);
-            core::array::from_fn(|i| (high.next(i) << 8) as i16 | i16::from(window[i]))
-        } else {
-            let mut group = Narrow::new(window, 0, width);
-            core::array::from_fn(|i| group.next(i) as i16)
-        };
-        self.at += width;
-        residuals
-    }
+/// The `N` items from `at` on.
+#[inline(always)]
+pub fn chunk_at<T, const N: usize>(items: &[T], at: usize) -> Option<&[T; N]> {
+    items.get(at..)?.first_chunk()
 }
 
 /// A group that gives its residuals in order.
@@ -142,7 +120,7 @@ pub trait Residuals {
     fn next(&mut self, index: usize) -> i32;
 }
 
-impl Residuals for [i16; GROUP] {
+impl Residuals for &[i16; GROUP] {
     #[inline(always)]
     fn next(&mut self, index: usize) -> i32 {
         self[index % GROUP].into()
@@ -153,40 +131,43 @@ impl Residuals for [i16; GROUP] {
 pub struct Narrow {
     /// Four residuals each, with the next one in the top bits.
     halves: [i32; 2],
-    /// 32 less the width.
-    shift: u32,
+    /// 2 to the power of the width, or 0 if there are no bits.
+    scale: i32,
 }
 
 impl Narrow {
     #[inline(always)]
-    pub fn new(window: &[u8; WINDOW], at: usize, width: usize) -> Self {
-        let word = |at: usize| {
-            let bytes = window.get(at..).and_then(<[u8]>::first_chunk);
-            i32::from_le_bytes(*bytes.unwrap_or(&[0; 4]))
+    pub fn new(bytes: &[u8], at: usize, width: usize) -> Self {
+        let word_before = |end: usize| {
+            let word = bytes.get(..end).and_then(<[u8]>::last_chunk);
+            word.map_or(0, |word| i32::from_le_bytes(*word))
         };
-        if width == 0 {
-            return Self {
-                halves: [0; 2],
-                shift: 0,
-            };
-        }
-        let bits = width as u32;
+        let second = word_before(at + 4).rotate_right(4 * width as u32);
         Self {
-            halves: [
-                word(at + width / 2) << (32 - bits.div_ceil(2) * 8),
-                word(at) << (32 - bits * 4),
-            ],
-            shift: 32 - bits,
+            halves: [word_before(at + width), second],
+            scale: 1 << width & !1,
         }
     }
 }
 
 impl Residuals for Narrow {
+    /// One long multiplication moves the residual to its high word, and the rest up its low one.
     #[inline(always)]
     fn next(&mut self, index: usize) -> i32 {
         let half = &mut self.halves[index / 4 % 2];
-        let residual = *half >> self.shift;
-        *half = half.rotate_right(self.shift);
+        let (residual, rest) = if HAS_LONG_MULTIPLY {
+            let product = i64::from(*half) * i64::from(self.scale);
+            ((product >> 32) as i32, product as i32)
+        } else {
+            (
+                ((*half >> 16) * self.scale) >> 16,
+                half.wrapping_mul(self.scale),
+            )
+        };
+        *half = rest;
         residual
     }
 }
+
+/// Thumb-1 cores such as the Cortex-M0 have none. Their lack of atomics is how stable Rust can tell.
+const HAS_LONG_MULTIPLY: bool = cfg!(any(not(target_arch = "arm"), target_has_atomic = "32"));

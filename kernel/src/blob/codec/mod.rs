@@ -7,7 +7,9 @@
 //! l c v c v     c  the mean of the posts above and below, bent as the posts beside it are
 //! P h P h P
 //!
-//! | step | edges | strip | strip | ...      strip: | widths | 8 h | 8 v | 8 c |
+//! | head | edge codes | l groups | column | column | ... | strip codes |
+//!
+//! column: | 8 t | strip | strip | ...        strip: | 8 h | 8 v | 8 c |
 //! ```
 //!
 //! Only what each prediction misses by is stored. Posts are row by row, [`TileSize::posts`] to a row.
@@ -15,6 +17,7 @@
 mod decode;
 mod encode;
 mod group;
+mod strip;
 
 pub use decode::{decode, decode_root};
 pub use encode::{encode, encode_root};
@@ -22,8 +25,13 @@ pub use encode::{encode, encode_root};
 use crate::TileSize;
 use group::{GROUP, GROUP_BYTES_MAX};
 
-/// The most parent cells along the side of a tile.
-const PARENT_CELLS_MAX: usize = TileSize::Posts129.cells() / 2;
+/// The [`opening`], the step and its remainder.
+const HEAD_BYTES_MAX: usize = 6;
+
+/// One row of a strip, with the posts at both its ends.
+type StripRow = [u16; 2 * GROUP + 1];
+/// The parent's posts in such a row.
+type ParentRow = [u16; GROUP + 1];
 
 /// The most bytes that [`encode`] or [`encode_root`] can write.
 pub const fn max_bytes(size: TileSize) -> usize {
@@ -31,8 +39,14 @@ pub const fn max_bytes(size: TileSize) -> usize {
     let strips = rows / GROUP;
     let edges = strips * (1 + 2 * GROUP_BYTES_MAX);
     let inside = rows * strips * (1 + 3 * GROUP_BYTES_MAX);
-    let parent_of_root = (rows + 1) * (2 + strips * (1 + GROUP_BYTES_MAX));
-    Step::BYTES_MAX + edges + inside + parent_of_root
+    let parent_of_root = (rows + 1) * strips * (3 + GROUP_BYTES_MAX);
+    HEAD_BYTES_MAX + edges + inside + parent_of_root
+}
+
+/// The number that opens a tile's bytes. It repeats their length, as the strips' codes are found
+/// from their end.
+fn opening(len: usize, has_step: bool) -> [u8; 2] {
+    ((len as u16) << 1 | u16::from(has_step)).to_le_bytes()
 }
 
 /// The part of a tile that is coded.
@@ -71,6 +85,11 @@ impl Coded {
         (self.columns / 2).div_ceil(GROUP)
     }
 
+    /// The length of the strips' codes, padded so that the last group can be read in whole words.
+    fn code_bytes(self) -> usize {
+        (self.strips() * self.bands()).max(3)
+    }
+
     /// Pairs of groups, one along the top edge and one down the left.
     fn edge_pairs(self) -> usize {
         self.strips().max(self.bands().div_ceil(GROUP))
@@ -88,11 +107,11 @@ struct Step {
 }
 
 impl Step {
-    /// Opens a tile whose step is 1.
-    const UNIT: u8 = 0;
-    /// Opens a tile whose step and remainder follow.
-    const STATED: u8 = 1;
-    const BYTES_MAX: usize = 5;
+    const ONE: Self = Self {
+        size: 1,
+        remainder: 0,
+        reciprocal: 1 << 16,
+    };
 
     fn new(size: u16, remainder: u16) -> Self {
         let size = size.max(1);
