@@ -16,6 +16,8 @@ pub mod output;
 
 pub mod pack;
 
+pub mod render;
+
 pub mod sample;
 
 pub mod text;

@@ -39,25 +39,29 @@ pub struct Args {
     b: Option<String>,
 }
 
-fn coordinate(text: &str) -> Result<String> {
+pub fn coordinate(text: &str) -> Result<String> {
     let text = text.trim_end_matches(',');
     points::number(text, Units::Degrees)?;
     Ok(text.to_owned())
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let mut blob = BlobFile::open(&args.map)?;
-    let map = blob.map().clone();
+pub fn units(blob: &BlobFile, is_latlon: bool) -> Result<Units> {
     ensure!(
-        !args.latlon || map.georeference.is_some(),
+        !is_latlon || blob.map().georeference.is_some(),
         "{} has no latitude and longitude, because its source was not placed on the Earth: ask by x and y in metres",
         blob.name()
     );
-    let units = if args.latlon {
+    Ok(if is_latlon {
         Units::Degrees
     } else {
         Units::Metres
-    };
+    })
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let mut blob = BlobFile::open(&args.map)?;
+    let map = blob.map().clone();
+    let units = units(&blob, args.latlon)?;
     let mut pool = HeapPool::new(map.tile_size, SLOTS);
     let mut terrain = pool.terrain(Config::new())?;
     terrain.open(&mut blob).with_context(|| {

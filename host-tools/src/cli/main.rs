@@ -1,10 +1,12 @@
 //! The `tussock` command. Each subcommand is a file with its `Args` and a `run`.
 
+mod amounts;
 mod completions;
 mod height;
 mod info;
 mod pack;
 mod points;
+mod render;
 mod terminal;
 mod unpack;
 mod verify;
@@ -39,6 +41,7 @@ enum Command {
     Info(info::Args),
     Verify(verify::Args),
     Height(height::Args),
+    Render(render::Args),
     Completions(completions::Args),
 }
 
@@ -50,6 +53,7 @@ impl Command {
             Self::Info(args) => info::run(&args),
             Self::Verify(args) => verify::run(&args),
             Self::Height(args) => height::run(&args),
+            Self::Render(args) => render::run(&args),
             Self::Completions(args) => completions::run(&args),
         }
     }
