@@ -231,7 +231,9 @@ impl Painter {
                 .zip(shade)
                 .map_or(colours::VOID, |(ground, shade)| {
                     let colour = if self.shows_classes {
-                        colours::class_colour(class_at(terrain, position).unwrap_or(0))
+                        colours::class_colour(
+                            terrain.class_at(position).map_or(0, |class| class.value),
+                        )
                     } else {
                         self.colours.at(ground.height_m)
                     };
@@ -243,13 +245,4 @@ impl Painter {
             *pixel = colours::bytes(colour);
         }
     }
-}
-
-fn class_at(terrain: &Terrain, position: Position) -> Option<u8> {
-    let (tile, [x, y]) = (terrain.tile_at(position)?, position.posts()?);
-    let nearest = |at: f64, first: u32| {
-        ((at - f64::from(first)) / f64::from(1 << tile.key().level.0)).round() as usize
-    };
-    tile.classes()?
-        .get(nearest(x, tile.area().left), nearest(y, tile.area().top))
 }
