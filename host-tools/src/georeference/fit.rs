@@ -202,7 +202,7 @@ impl Candidate<'_> {
             sums.fold(0.0, f64::max)
         };
         let cells = bound(0).max(bound(1)) * 1.001;
-        let unit_log2 = (0..32u8).find(|bits| cells < f64::from(1u32 << bits) / 2.0)?;
+        let unit_log2 = (0..=28u8).find(|bits| cells < f64::from(1u32 << bits) / 2.0)?;
         let per_cell = TWO_TO_32 / f64::from(1u32 << unit_log2);
         let terms: Vec<_> = (self.terms.iter())
             .map(|term| term.map(|cells| (cells * per_cell).round() as i32))

@@ -99,28 +99,19 @@ impl Georeference {
     }
 }
 
-/// Moves a fixed-point column or row onto a post that is no more than `reach` from it.
+/// A fixed-point column or row, moved onto any post that is no more than `reach` from it. It is
+/// given with `reach` already added, which the multiplication before can do for nothing.
 ///
 /// Few posts lie on a whole number of 1e-7°. Without this, the nearest one to a post on the map's
 /// edge would fall outside as often as not.
 #[inline(always)]
-pub(super) fn snap(posts: i64, reach: u32) -> i64 {
-    let ahead = posts.wrapping_add(i64::from(reach));
-    if ahead as u32 <= reach << 1 {
-        ahead >> 32 << 32
+pub(super) fn snap(ahead: i64, reach: u32) -> i64 {
+    // Only forged words can give a post out of range.
+    let post = ((ahead >> 32) as i32).clamp(-Position::RANGE_POSTS, Position::RANGE_POSTS - 1);
+    let fraction = if ahead as u32 <= reach << 1 {
+        0
     } else {
-        posts
-    }
-}
-
-/// [`Position::from_fixed`] with half the range, which takes one comparison.
-#[inline(always)]
-pub(super) fn position(x: i64, y: i64) -> Position {
-    let range = Position::RANGE_POSTS as u32;
-    let from_edge = |fixed: i64| ((fixed >> 32) as u32).wrapping_add(range / 2);
-    if from_edge(x) | from_edge(y) < range {
-        Position { x, y }
-    } else {
-        Position::NOWHERE
-    }
+        (ahead as u32).wrapping_sub(reach)
+    };
+    i64::from(post) << 32 | i64::from(fraction)
 }

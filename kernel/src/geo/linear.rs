@@ -1,7 +1,7 @@
 //! The exact mapping of a grid that is regular in latitude and longitude.
 
 use super::angle::{self, DEGREE, HALF_TURN, QUARTER_TURN, TURN};
-use super::georeference::{position, snap};
+use super::georeference::snap;
 use crate::Position;
 
 const TWO_TO_32: f64 = (1u64 << 32) as f64;
@@ -13,7 +13,8 @@ pub(super) struct Linear<'a> {
     y: Axis<'a>,
 }
 
-/// The low and high words of the posts in 1e-7° (0.64 bits), then of the post at 0° (32.32 bits).
+/// The low and high words of the posts in 1e-7° (0.64 bits), then of the post at 0° (32.32 bits)
+/// plus the reach of a post.
 struct Axis<'a>(&'a [i32; 4]);
 
 impl<'a> Linear<'a> {
@@ -48,10 +49,10 @@ impl<'a> Linear<'a> {
 
     #[inline(always)]
     pub(super) fn position(&self, latitude: i32, longitude: i32) -> Position {
-        position(
-            self.x.posts(angle::east_of(self.seam, longitude)),
-            self.y.posts(QUARTER_TURN.wrapping_sub(latitude) as u32),
-        )
+        Position {
+            x: self.x.posts(angle::east_of(self.seam, longitude)),
+            y: self.y.posts(QUARTER_TURN.wrapping_sub(latitude) as u32),
+        }
     }
 
     /// The latitude and longitude in 1e-7°, the longitude not yet brought into ±180°.
@@ -69,7 +70,8 @@ impl<'a> Linear<'a> {
 impl Axis<'_> {
     fn words(first_post: f64, step: f64) -> [i32; 4] {
         let gain = (TWO_TO_32 * TWO_TO_32 / step) as i64;
-        let bias = libm::round(-first_post / step * TWO_TO_32) as i64;
+        let bias =
+            libm::round(-first_post / step * TWO_TO_32) as i64 + i64::from(reach(gain as u64));
         [gain, gain >> 32, bias, bias >> 32].map(|word| word as i32)
     }
 
@@ -83,13 +85,18 @@ impl Axis<'_> {
     fn posts(&self, angle: u32) -> i64 {
         let (gain, bias) = self.gain_and_bias();
         let angle = u64::from(angle);
-        let posts = angle * (gain >> 32) + ((angle * (gain & 0xffff_ffff)) >> 32);
-        // Half a unit of angle, and a little for the rounding above.
-        snap((posts as i64).wrapping_add(bias), (gain >> 33) as u32 + 3)
+        let fine = ((angle * (gain & 0xffff_ffff)) >> 32).wrapping_add(bias as u64);
+        snap(fine.wrapping_add(angle * (gain >> 32)) as i64, reach(gain))
     }
 
     fn angle(&self, posts: i64) -> f64 {
         let (gain, bias) = self.gain_and_bias();
-        posts.wrapping_sub(bias) as f64 * TWO_TO_32 / gain as f64
+        (posts + i64::from(reach(gain))).wrapping_sub(bias) as f64 * TWO_TO_32 / gain as f64
     }
+}
+
+/// How near a post an angle lands on it: half a unit of angle, and a little for rounding.
+#[inline(always)]
+const fn reach(gain: u64) -> u32 {
+    (gain >> 33) as u32 + 3
 }

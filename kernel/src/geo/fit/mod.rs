@@ -6,7 +6,7 @@ mod polynomial;
 pub use chart::Chart;
 
 use super::angle::{self, HALF_TURN};
-use super::georeference::{position, snap};
+use super::georeference::snap;
 use crate::Position;
 use polynomial::Polynomial;
 
@@ -30,7 +30,7 @@ pub struct Fit<'a> {
     pub zoom: [u8; 2],
     /// The column's and the row's coefficients of `u^i v^j`, in the order of [`Fit::powers`].
     pub terms: &'a [[i32; 2]],
-    /// Terms are in units of 2^(`unit_log2` - 32) cells.
+    /// Terms are in units of 2^(`unit_log2` - 32) cells. It is at most 28.
     pub unit_log2: u8,
     /// A column or row within this many [`SNAP_CELLS`](Self::SNAP_CELLS) of a post lands on it.
     pub snap: u8,
@@ -102,11 +102,13 @@ impl<'a> Fitted<'a> {
         let u = zoomed(u, self.zoom[0])?;
         let v = zoomed(v.checked_sub(self.middle_v)?, self.zoom[1])?;
         let [x, y] = self.polynomial.at(u, v);
-        let posts = |units: i32| {
-            let fixed = i64::from(units) << self.unit_log2;
-            snap(fixed, u32::from(self.snap) << SNAP_SHIFT)
-        };
-        Some(position(posts(x), posts(y)))
+        let reach = u32::from(self.snap) << SNAP_SHIFT;
+        let unit = i64::from(1i32 << self.unit_log2);
+        let posts = |units: i32| snap(i64::from(units) * unit + i64::from(reach), reach);
+        Some(Position {
+            x: posts(x),
+            y: posts(y),
+        })
     }
 
     /// The latitude and longitude in 1e-7°, the longitude not yet brought into ±180°.

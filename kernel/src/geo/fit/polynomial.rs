@@ -19,27 +19,18 @@ impl<'a> Polynomial<'a> {
         Some(Self { quadratic, all })
     }
 
-    /// Horner's rule, a degree at a time from the top: each term gains `u` times the one a degree
-    /// above it, and the last of a degree also `v` times the last above. It is written out so that
-    /// each step is one multiply-accumulate at any level of optimisation.
     #[inline(always)]
     pub(super) fn at(&self, u: i32, v: i32) -> [i32; 2] {
-        let [constant, by_u, by_v, mut uu, mut uv, mut vv] = *self.quadratic;
-        if let Some(&[.., mut a, mut b, mut c, mut d]) = self.all.first_chunk::<10>() {
-            if let Some([_, _, _, _, _, _, _, _, _, _, high @ ..]) = self.all.first_chunk::<21>() {
-                a = plus(a, u, plus(high[0], u, high[5]));
-                b = plus(b, u, plus(high[1], u, high[6]));
-                c = plus(c, u, plus(high[2], u, high[7]));
-                d = plus(d, u, plus(high[3], u, high[8]));
-                d = plus(d, v, plus(plus(high[4], u, high[9]), v, high[10]));
-            }
-            uu = plus(uu, u, a);
-            uv = plus(uv, u, b);
-            vv = plus(plus(vv, u, c), v, d);
-        }
-        let by_u = plus(by_u, u, uu);
-        let by_v = plus(plus(by_v, u, uv), v, vv);
-        plus(plus(constant, u, by_u), v, by_v)
+        let both = if self.all.len() < 10 {
+            horner(self.quadratic, u, v)
+        } else if let Some(quintic) = self.all.first_chunk::<21>() {
+            horner(quintic, u, v)
+        } else {
+            self.all
+                .first_chunk::<10>()
+                .map_or(0, |cubic| horner(cubic, u, v))
+        };
+        [both as i32, (both >> 32) as i32]
     }
 
     /// How much [`at`](Self::at) changes for one unit of `u`, and for one of `v`.
@@ -60,11 +51,31 @@ impl<'a> Polynomial<'a> {
     }
 }
 
+/// Horner's rule, a degree at a time from the top: each term gains `u` times the one a degree above
+/// it, and the last of a degree also `v` times the last above. The row is in the result's top half.
+///
+/// Only in a function of its own, with no branches, does each step become one multiply-accumulate.
+#[inline(never)]
+fn horner<const TERMS: usize>(terms: &[Term; TERMS], u: i32, v: i32) -> u64 {
+    let [column, row] = [0, 1].map(|axis| {
+        let term = |index: usize| terms.get(index).map_or(0, |term| term[axis]);
+        // A term, with the one above it folded in.
+        let with = |index: usize, above: i32| plus(term(index), u, above);
+        let last = |index: usize, above: i32, last: i32| plus(with(index, above), v, last);
+        let cubic = [
+            with(6, with(10, term(15))),
+            with(7, with(11, term(16))),
+            with(8, with(12, term(17))),
+            last(9, with(13, term(18)), last(14, term(19), term(20))),
+        ];
+        let by_u = with(1, with(3, cubic[0]));
+        let by_v = last(2, with(4, cubic[1]), last(5, cubic[2], cubic[3]));
+        last(0, by_u, by_v) as u32
+    });
+    u64::from(row) << 32 | u64::from(column)
+}
+
 #[inline(always)]
-fn plus(sum: Term, factor: i32, term: Term) -> Term {
-    let times = |term: i32| ((i64::from(term) * i64::from(factor)) >> 32) as i32;
-    [
-        sum[0].wrapping_add(times(term[0])),
-        sum[1].wrapping_add(times(term[1])),
-    ]
+fn plus(sum: i32, factor: i32, term: i32) -> i32 {
+    sum.wrapping_add(((i64::from(term) * i64::from(factor)) >> 32) as i32)
 }
