@@ -9,31 +9,41 @@ pub(super) const TURN: u32 = 360 * DEGREE as u32;
 pub(super) const ONE: i64 = 1 << 31;
 
 /// The nearest angle in ±180°, or `None` for NaN and anything past ±360°.
-///
-/// It works on the bits, because `f64` arithmetic takes a hundred instructions on a board.
-#[inline(always)]
+#[inline(never)]
 pub(super) fn from_degrees(degrees: f64) -> Option<i32> {
     let bits = degrees.abs().to_bits();
-    let exponent = (bits >> 52) as u32;
-    let mantissa = bits << 11 | 1 << 63;
-    let factor = (DEGREE as u64) << 8;
-    let product = (mantissa >> 32) * factor + (((mantissa & 0xffff_ffff) * factor) >> 32);
-    // From 2^-25 to 128 degrees, the angle and its rounding bit lie in the top word.
-    let shift = (1023u32 + 6).wrapping_sub(exponent);
-    let size = if shift < 32 {
-        ((((product >> 32) as u32 >> shift) + 1) >> 1) as i32
-    } else if exponent < 1023 {
-        0
-    } else if bits <= 360f64.to_bits() {
-        wrap((((product >> (1023 + 38 - exponent)) + 1) >> 1) as i64)
-    } else {
+    if bits > 360f64.to_bits() {
         return None;
-    };
+    }
+    let halves = scaled_mantissa(bits).unbounded_shr(1023 + 38 - (bits >> 52) as u32);
+    let size = wrap(((halves + 1) >> 1) as i64);
     Some(if degrees.is_sign_negative() {
         -size
     } else {
         size
     })
+}
+
+/// [`from_degrees`] for 2^-25 to 128 degrees, whose angle and rounding bit lie in one word.
+#[inline(always)]
+pub(super) fn from_common_degrees(degrees: f64) -> Option<i32> {
+    let bits = degrees.to_bits();
+    let shift = (1023u32 + 6).wrapping_sub((bits >> 52) as u32 & 0x7ff);
+    let halves = ((scaled_mantissa(bits) >> 32) as u32).checked_shr(shift)?;
+    let size = ((halves + 1) >> 1) as i32;
+    Some(if degrees.is_sign_negative() {
+        -size
+    } else {
+        size
+    })
+}
+
+/// A float's mantissa times 1e7 × 2^39. Soft-float would take a hundred instructions.
+#[inline(always)]
+fn scaled_mantissa(bits: u64) -> u64 {
+    let factor = (DEGREE as u64) << 8;
+    let (high, low) = ((bits >> 21) as u32 | 1 << 31, (bits as u32) << 11);
+    u64::from(high) * factor + ((u64::from(low) * factor) >> 32)
 }
 
 /// An angle within a turn and a half of zero, brought into ±180°.

@@ -35,15 +35,20 @@ impl Map {
     /// They are rounded to 1e-7°, about a centimetre, and then taken as by
     /// [`position_latlon_e7`](Self::position_latlon_e7). The longitude may run to ±360°.
     pub fn position_latlon(&self, latitude: f64, longitude: f64) -> Position {
+        let angles =
+            angle::from_common_degrees(latitude).zip(angle::from_common_degrees(longitude));
+        match angles {
+            Some((latitude, longitude)) => self.position_latlon_e7(latitude, longitude),
+            None => self.position_any_degrees(latitude, longitude),
+        }
+    }
+
+    #[inline(never)]
+    fn position_any_degrees(&self, latitude: f64, longitude: f64) -> Position {
         // A latitude must not wrap round, as a longitude may.
-        let may_be_latitude = (latitude.abs().to_bits() >> 32) < (128f64.to_bits() >> 32);
-        match (
-            angle::from_degrees(latitude),
-            angle::from_degrees(longitude),
-        ) {
-            (Some(latitude), Some(longitude)) if may_be_latitude => {
-                self.position_latlon_e7(latitude, longitude)
-            }
+        let may_be_latitude = latitude.abs().to_bits() < 128f64.to_bits();
+        match angle::from_degrees(latitude).zip(angle::from_degrees(longitude)) {
+            Some((north, east)) if may_be_latitude => self.position_latlon_e7(north, east),
             _ => Position::NOWHERE,
         }
     }

@@ -58,8 +58,9 @@ fn special_values_have_their_documented_meanings() {
     assert_rows(&[
         [2000.0, INF, INF, 50.0, NAN, 2000.0],
         [2000.0, 6000.0, 5999.0, INF, NAN, 2000.0],
-        [2000.0, 2000.0, 1200.0, 5e-324, NAN, 1600.0],
     ]);
+    let finest_m = residency_radius(2000.0, 2000.0, 1200.0, 5e-324, NAN);
+    assert!((finest_m - 1600.0).abs() < 1e-9);
 }
 
 #[test]
@@ -70,5 +71,20 @@ fn hovering_at_any_step_changes_the_radius_at_most_once() {
             let low_m = at(f64::from(height_m), NAN);
             assert_eq!(at(f64::from(height_m) + 1.0, low_m), low_m, "at {height_m}");
         }
+    }
+}
+
+#[test]
+fn it_agrees_with_the_plain_formula() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..100_000 {
+        let [radius, beyond, step] = [5000.0, 5000.0, 300.0].map(|most| random.f64() * most);
+        let (reach, share) = (radius + beyond, random.f64());
+        let height = reach * (1.0 - share * share);
+        let disc = (reach * reach - height * height).sqrt().min(radius);
+        let rounded = radius - ((radius - disc) / step).floor() * step;
+        let is_left = rounded >= step || rounded == radius;
+        let expected = if is_left { rounded } else { -1.0 };
+        assert_rows(&[[radius, reach, height, step, NAN, expected]]);
     }
 }
