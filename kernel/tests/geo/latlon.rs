@@ -35,7 +35,7 @@ fn a_centimetre_past_the_edge_is_outside() {
         .position_latlon_e7(430_000_001, 20_000_001)
         .posts()
         .unwrap();
-    assert_near(x, 1200.000_12, 1e-8);
+    assert_near(x, 1_200.000_12, 1e-8);
     assert_near(y, -0.000_12, 1e-8);
 }
 
