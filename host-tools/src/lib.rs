@@ -23,3 +23,7 @@ pub mod sample;
 pub mod text;
 
 pub mod unpack;
+
+pub mod points;
+
+pub mod flight;

@@ -6,8 +6,8 @@ use std::{mem, thread};
 use anyhow::{Context, Result, bail, ensure};
 use tussock::{Config, Height, Map, Position, Terrain};
 use tussock_tools::blob::{BlobFile, HeapPool};
-
-use crate::points::{self, PointReader, Units};
+use tussock_tools::points::{self, PointReader, Units};
+use tussock_tools::text;
 
 /// Enough for every ancestor of a tile and their neighbours.
 const SLOTS: usize = 256;
@@ -93,12 +93,14 @@ fn read_positions(
     units: Units,
     sender: &SyncSender<Vec<Position>>,
 ) -> Result<()> {
-    let mut input = BufReader::with_capacity(READ_BYTES, points::decoded(input));
+    let mut input = BufReader::with_capacity(READ_BYTES, text::decode(input));
     let (mut reader, mut positions) = (PointReader::new(units), Vec::new());
     loop {
         let text = input.fill_buf().context("cannot read stdin")?;
         let len = text.len();
-        let read = reader.read(text, |point| positions.push(units.position(map, point)));
+        let read = reader.read(text, |point| {
+            positions.push(units.position(map, point.pair))
+        });
         input.consume(len);
         sender.send(mem::take(&mut positions))?;
         if read.is_err() || len == 0 {

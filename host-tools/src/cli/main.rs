@@ -2,11 +2,13 @@
 
 mod amounts;
 mod completions;
+mod demo;
+mod fly;
 mod height;
 mod info;
 mod pack;
-mod points;
 mod render;
+mod size;
 mod terminal;
 mod unpack;
 mod verify;
@@ -28,32 +30,40 @@ const INTERRUPTED: i32 = 130;
     version,
     after_help = "\
 Examples:
+  tussock demo
   tussock pack N42E001.hgt -o map.tsk
   tussock info map.tsk
   tussock height map.tsk --latlon 42.5 1.5
+  tussock fly map.tsk --ram 32K --report flight.html
 
 Results go to stdout, and progress and warnings to stderr.
 The exit code is 0 for success, 1 for bad input and 2 for bad usage."
 )]
 enum Command {
+    Demo(demo::Args),
     Pack(Box<pack::Args>),
     Unpack(unpack::Args),
     Info(info::Args),
     Verify(verify::Args),
     Height(height::Args),
     Render(render::Args),
+    Fly(fly::Args),
+    Size(size::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     fn run(self) -> Result<()> {
         match self {
+            Self::Demo(args) => demo::run(&args),
             Self::Pack(args) => pack::run(&args),
             Self::Unpack(args) => unpack::run(&args),
             Self::Info(args) => info::run(&args),
             Self::Verify(args) => verify::run(&args),
             Self::Height(args) => height::run(&args),
             Self::Render(args) => render::run(&args),
+            Self::Fly(args) => fly::run(&args),
+            Self::Size(args) => size::run(&args),
             Self::Completions(args) => completions::run(&args),
         }
     }

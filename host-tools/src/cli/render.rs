@@ -8,8 +8,9 @@ use tussock_tools::blob::BlobFile;
 use tussock_tools::output::Output;
 use tussock_tools::render::{self, MAX_SIZE, PerspectiveOptions, Picture, ReliefOptions};
 
+use crate::height;
 use crate::terminal::{note, say};
-use crate::{height, points};
+use tussock_tools::points;
 
 /// Any of these asks for the perspective view.
 const PERSPECTIVE: &str = "Perspective view (any of these turns it on)";

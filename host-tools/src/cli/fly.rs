@@ -1,0 +1,92 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use tussock_tools::blob::BlobFile;
+use tussock_tools::flight::{Flight, Options, Route, fly};
+use tussock_tools::output;
+
+use crate::amounts;
+use crate::terminal::{note, say};
+
+/// Fly the real kernel over a blob, in a given RAM and on a model of the storage
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  tussock fly map.tsk
+  tussock fly map.tsk --ram 16K --radius 500 --storage nor --json
+  tussock fly map.tsk --path mission.gpx --speed 18 --report flight.html")]
+pub struct Args {
+    #[command(flatten)]
+    course: Course,
+    /// RAM for the pool, the terrain and the read buffer, such as 12K or 1M
+    #[arg(long, value_name = "BYTES", default_value = "64K", value_parser = amounts::bytes)]
+    ram: usize,
+    /// Also write a page with the map, the resident tiles and charts
+    #[arg(long, value_name = "OUT.html")]
+    report: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    options: Options,
+}
+
+/// A map and the way over it.
+#[derive(clap::Args)]
+pub struct Course {
+    /// The blob
+    #[arg(value_name = "MAP.tsk")]
+    pub map: PathBuf,
+    /// A GPX file, or CSV with columns x and y or lat and lon, and optionally altitude [default: a figure of eight]
+    #[arg(long, value_name = "FILE")]
+    path: Option<PathBuf>,
+    /// The path's columns have no names, and are latitude and longitude
+    #[arg(long, requires = "path")]
+    latlon: bool,
+}
+
+impl Course {
+    pub fn open(&self, options: &Options) -> Result<(BlobFile, Route)> {
+        let blob = BlobFile::open(&self.map)?;
+        let route = match &self.path {
+            Some(path) => Route::read(blob.map(), path, self.latlon)?,
+            None => Route::tour(blob.map(), options.speed_m_s),
+        };
+        Ok((blob, route))
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let mut options = args.options.clone();
+    options.ram_bytes = args.ram;
+    let (blob, route) = args.course.open(&options)?;
+    let flight = fly(&blob, &route, &options)?;
+    if let Some(report) = &args.report {
+        let inputs: Vec<&Path> = [Some(&args.course.map), args.course.path.as_ref()]
+            .into_iter()
+            .flatten()
+            .map(AsRef::as_ref)
+            .collect();
+        output::write(report, &inputs, flight.report(&blob)?.as_bytes())?;
+        note(format_args!("wrote {}", report.display()));
+    }
+    if args.json {
+        say(serde_json::to_string(&flight.summary)?)?;
+    } else {
+        print(&flight)?;
+    }
+    ensure!(
+        flight.summary.failed_reads == 0,
+        "{} is damaged along this flight: `tussock verify` names the area affected",
+        blob.name()
+    );
+    Ok(())
+}
+
+pub fn print(flight: &Flight) -> std::io::Result<()> {
+    flight
+        .summary
+        .rows()
+        .iter()
+        .try_for_each(|(heading, text)| say(format_args!("{heading:<17}{text}")))
+}

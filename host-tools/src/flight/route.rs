@@ -1,0 +1,148 @@
+use std::f64::consts::TAU;
+
+use anyhow::{Result, ensure};
+use tussock::{Area, Map, Position};
+
+/// The default tour is made smaller where it would take longer than this.
+const TOUR_S: f64 = 3600.0;
+const TOUR_LEGS: u32 = 120;
+
+/// A point to fly through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Waypoint {
+    /// Where it is.
+    pub position: Position,
+    /// Its z, on the map's datum.
+    pub altitude_m: Option<f64>,
+}
+
+/// Straight legs between waypoints.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Route {
+    points: Vec<Point>,
+    has_altitudes: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Point {
+    pub posts: [f64; 2],
+    pub altitude_m: f64,
+    /// Ground metres from the route's start.
+    pub along_m: f64,
+}
+
+impl Route {
+    /// A route through waypoints. Some may be off the map, but not all.
+    pub fn new(map: &Map, waypoints: &[Waypoint]) -> Result<Self> {
+        ensure!(!waypoints.is_empty(), "it has no points");
+        let (mut points, mut along_m) = (Vec::with_capacity(waypoints.len()), 0.0);
+        for (nth, waypoint) in waypoints.iter().enumerate() {
+            let leg_m =
+                map.distance_m(waypoints[nth.saturating_sub(1)].position, waypoint.position);
+            let (Some(posts), Some(leg_m)) = (waypoint.position.posts(), leg_m) else {
+                anyhow::bail!("point {} is nowhere near the map, {}", nth + 1, extent(map));
+            };
+            along_m += f64::from(leg_m);
+            points.push(Point {
+                posts,
+                altitude_m: waypoint.altitude_m.unwrap_or(f64::NAN),
+                along_m,
+            });
+        }
+        let route = Self {
+            has_altitudes: points.iter().all(|point| point.altitude_m.is_finite()),
+            points,
+        };
+        ensure!(
+            route.area(map, 0.0).is_some(),
+            "it lies outside the map, {}",
+            extent(map)
+        );
+        Ok(route)
+    }
+
+    /// A figure of eight over the middle of a map: over all of it, or as much as takes an hour.
+    pub fn tour(map: &Map, speed_m_s: f64) -> Self {
+        let eight = |scale: f64| {
+            let waypoints = (0..=TOUR_LEGS).map(|leg| {
+                let turn = TAU * f64::from(leg) / f64::from(TOUR_LEGS);
+                let along = |posts: u32, swing: f64| f64::from(posts - 1) * (0.5 + scale * swing);
+                // libm, so that a tour's digest is the same on every desktop.
+                let position = Position::from_posts(
+                    along(map.width, 0.44 * libm::sin(turn)),
+                    along(map.height, -0.36 * libm::sin(2.0 * turn)),
+                );
+                Waypoint {
+                    position,
+                    altitude_m: None,
+                }
+            });
+            Self::new(map, &waypoints.collect::<Vec<_>>()).expect("a tour stays on its map")
+        };
+        eight((TOUR_S * speed_m_s / eight(1.0).length_m()).min(1.0))
+    }
+
+    /// Its length over the ground.
+    pub fn length_m(&self) -> f64 {
+        self.points.last().map_or(0.0, |point| point.along_m)
+    }
+
+    pub(super) fn has_altitudes(&self) -> bool {
+        self.has_altitudes
+    }
+
+    /// The point so far along it, or its end.
+    pub(super) fn at(&self, along_m: f64) -> Point {
+        let next = self
+            .points
+            .partition_point(|point| point.along_m <= along_m);
+        let from = self.points[next.saturating_sub(1)];
+        let Some(to) = self.points.get(next) else {
+            return from;
+        };
+        let share = (along_m - from.along_m) / (to.along_m - from.along_m);
+        let between = |from: f64, to: f64| from + (to - from) * share;
+        Point {
+            posts: [0, 1].map(|axis| between(from.posts[axis], to.posts[axis])),
+            altitude_m: between(from.altitude_m, to.altitude_m),
+            along_m,
+        }
+    }
+
+    /// The part of the map within about `margin_m` of the box around it, if there is any.
+    pub(super) fn area(&self, map: &Map, margin_m: f64) -> Option<Area> {
+        let [x, y] = self.points[0].posts;
+        let cell_m = map.ground_cell_m(Position::from_posts(x, y));
+        let [[left, right], [top, bottom]] = [0, 1].map(|axis| {
+            let all = self.points.iter().map(|point| point.posts[axis]);
+            let margin = margin_m / f64::from(cell_m[axis]);
+            [
+                all.clone().fold(f64::MAX, f64::min) - margin,
+                (all.fold(f64::MIN, f64::max) + margin).ceil(),
+            ]
+        });
+        let area = Area {
+            left: left as u32,
+            top: top as u32,
+            right: right as u32,
+            bottom: bottom as u32,
+        };
+        area.intersection(map.area())
+            .filter(|_| right >= 0.0 && bottom >= 0.0)
+    }
+}
+
+fn extent(map: &Map) -> String {
+    let corners = [
+        Position::at_post(0, 0),
+        Position::at_post(map.width - 1, map.height - 1),
+    ];
+    let [[x0, y0], [x1, y1]] = corners.map(|corner| map.metres(corner).unwrap_or_default());
+    let degrees = match corners.map(|corner| map.latlon(corner)) {
+        [Some([north, west]), Some([south, east])] => {
+            format!(", or latitude {south:.4} to {north:.4} and longitude {west:.4} to {east:.4}")
+        }
+        _ => String::new(),
+    };
+    format!("which spans x {x0:.0} to {x1:.0} m and y {y0:.0} to {y1:.0} m{degrees}")
+}

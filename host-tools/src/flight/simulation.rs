@@ -1,0 +1,319 @@
+use anyhow::{Context, Result, anyhow, ensure};
+use tussock::storage::Storage;
+use tussock::{Area, Config, Ground, Height, Map, Position, Shortfall, Terrain, View, ram_bytes};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::coverage::Coverage;
+use super::device::Device;
+use super::recording::{Moment, Recording};
+use super::route::Point;
+use super::summary::{Summary, describe};
+use super::{Options, Route};
+use crate::blob::{BlobFile, HeapPool};
+
+/// Nearly six days at 50 frames a second.
+const MAX_FRAMES: u64 = 25_000_000;
+/// The vehicle waits at the start for its tiles, but no more frames than this.
+const MAX_WAIT_FRAMES: u64 = 15_000;
+const DEFAULT_ABOVE_M: f64 = 100.0;
+/// For the second terrain, which loads the true ground as it is needed.
+const TRUTH_SLOTS: usize = 64;
+
+/// A flight that has been flown.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Flight {
+    /// Its figures.
+    pub summary: Summary,
+    pub(super) recording: Recording,
+    /// The part of the map to show.
+    pub(super) area: Area,
+}
+
+/// Flies a route with as many slots as fit in the options' RAM.
+///
+/// The vehicle waits at the start until its tiles are in. Over damaged tiles it goes on with
+/// coarser ground, as a board would, and counts the [failed reads](Summary::failed_reads).
+pub fn fly(blob: &BlobFile, route: &Route, options: &Options) -> Result<Flight> {
+    let needs = |slots| ram_needed(blob, slots, options);
+    let slots = (3..=HeapPool::MAX_SLOTS)
+        .take_while(|&slots| needs(slots) <= options.ram_bytes)
+        .last();
+    let slots = slots.with_context(|| {
+        let posts = blob.map().tile_size.posts();
+        format!(
+            "{} bytes of RAM are too few: three {posts}-post slots take {} bytes",
+            options.ram_bytes,
+            needs(3)
+        )
+    })?;
+    fly_in_slots(blob, route, options, slots)
+}
+
+pub(super) fn ram_needed(blob: &BlobFile, slots: usize, options: &Options) -> usize {
+    ram_bytes(blob.map().tile_size, slots) + options.storage.buffer_bytes(blob.header())
+}
+
+pub(super) fn fly_in_slots(
+    blob: &BlobFile,
+    route: &Route,
+    options: &Options,
+    slots: usize,
+) -> Result<Flight> {
+    let (map, step_m) = (blob.map(), options.speed_m_s / options.fps);
+    let frames = ((route.length_m() / step_m).ceil() as u64).saturating_add(1);
+    ensure!(
+        frames <= MAX_FRAMES,
+        "{:.1} km at that speed is {frames} frames, and {MAX_FRAMES} is the most: raise --speed, or lower --fps",
+        route.length_m() / 1000.0
+    );
+    let (mut pool, mut truth_pool) = (
+        HeapPool::new(map.tile_size, slots),
+        HeapPool::new(map.tile_size, TRUTH_SLOTS),
+    );
+    let mut simulation = Simulation {
+        map,
+        options,
+        blob: blob.clone(),
+        terrain: pool.terrain(options.config())?,
+        truth: truth_pool.terrain(Config::new())?,
+        device: Device::new(options),
+        digest: Xxh3::new(),
+        summary: Summary {
+            ram_bytes: ram_needed(blob, slots, options),
+            slots,
+            tile_posts: map.tile_size.posts(),
+            distance_m: route.length_m(),
+            frames_by_level: vec![0; usize::from(map.root().level.0) + 1],
+            above_m: options
+                .above_m
+                .or((!route.has_altitudes()).then_some(DEFAULT_ABOVE_M)),
+            ..Summary::default()
+        },
+        recording: Recording::new(frames),
+        coverage: None,
+        shortfall: Shortfall::None,
+        altitude_m: f64::NAN,
+        is_stalled: false,
+    };
+    simulation
+        .truth
+        .open(&mut simulation.blob)
+        .map_err(|error| anyhow!("{}: {error}", blob.name()))?;
+    simulation.wait_at(route.at(0.0));
+    for frame in 0..frames {
+        simulation.fly_frame(route.at(frame as f64 * step_m));
+    }
+    let margin_m = 2.0 * options.radius_m + route.length_m() / 25.0;
+    Ok(simulation.finish(route.area(map, margin_m).unwrap_or(map.area())))
+}
+
+struct Simulation<'a> {
+    map: &'a Map,
+    options: &'a Options,
+    blob: BlobFile,
+    terrain: Terrain<'a>,
+    truth: Terrain<'a>,
+    device: Device,
+    digest: Xxh3,
+    /// Until the end, `mean_error_m` holds the sum.
+    summary: Summary,
+    recording: Recording,
+    coverage: Option<Coverage>,
+    shortfall: Shortfall,
+    altitude_m: f64,
+    is_stalled: bool,
+}
+
+impl Simulation<'_> {
+    fn now_s(&self) -> f64 {
+        self.summary.frames as f64 / self.options.fps
+    }
+
+    fn wait_at(&mut self, start: Point) {
+        for _ in 0..MAX_WAIT_FRAMES {
+            let (reads, _) = self.run_kernel(start);
+            if reads == 0 && self.device.reading.is_none() {
+                break;
+            }
+        }
+    }
+
+    /// One frame of the firmware: update, load and ask. Gives the reads that ended, and the answer.
+    fn run_kernel(&mut self, point: Point) -> (u32, Height) {
+        let position = Position::from_posts(point.posts[0], point.posts[1]);
+        self.terrain
+            .update(&[View::at(position).with_altitude_m(self.altitude_m as f32)]);
+        let reads = self.load();
+        self.summary.frames += 1;
+
+        let answer = self.terrain.height_at(position);
+        let ground = answer.estimate();
+        let words = ground.map_or([u32::MAX; 3], |ground| {
+            [
+                ground.height_m.to_bits(),
+                ground.error_m.to_bits(),
+                ground.level.0.into(),
+            ]
+        });
+        self.digest
+            .update(words.map(u32::to_le_bytes).as_flattened());
+        self.altitude_m = match (self.summary.above_m, ground) {
+            (None, _) => point.altitude_m,
+            (Some(above_m), Some(ground)) => f64::from(ground.height_m) + above_m,
+            (Some(_), None) => self.altitude_m,
+        };
+
+        if let Some(tile) = self
+            .terrain
+            .tile_at(position)
+            .filter(|_| self.summary.cold_start_s.is_none())
+        {
+            self.summary.cold_start_s = tile.is_full_detail().then(|| self.now_s());
+        }
+        if reads > 0
+            || self
+                .coverage
+                .is_some_and(|coverage| coverage.is_outdated(point.posts, self.radius_m()))
+        {
+            let status = self.terrain.status();
+            self.coverage = status
+                .has_root
+                .then(|| Coverage::of(&self.terrain, self.map, point.posts));
+            self.shortfall = self.shortfall.max(status.shortfall);
+            self.summary.most_tiles_wanted = self.summary.most_tiles_wanted.max(status.wanted);
+        }
+        self.summary.holes += u64::from(
+            self.coverage
+                .is_some_and(|coverage| coverage.has_hole || answer == Height::Pending),
+        );
+        (reads, answer)
+    }
+
+    /// Hands over the reads that end within this frame, and keeps the device busy.
+    fn load(&mut self) -> u32 {
+        let (mut clock_s, mut reads) = (self.now_s(), 0);
+        let end_s = clock_s + 1.0 / self.options.fps;
+        loop {
+            if self.device.reading.is_none()
+                && let Some(request) = self.terrain.request()
+            {
+                self.device.start(request, clock_s);
+            }
+            let is_due = |(_, done_s): &mut (_, f64)| {
+                *done_s <= end_s && reads < self.options.tiles_a_frame.into()
+            };
+            let Some((request, done_s)) = self.device.reading.take_if(is_due) else {
+                return reads;
+            };
+            (clock_s, reads) = (clock_s.max(done_s), reads + 1);
+            let (extent, is_tile) = (request.extent(), request.tile().is_some());
+            self.digest.update(&extent.offset.to_le_bytes());
+            let is_good = self
+                .terrain
+                .deliver(request, self.blob.read(extent).unwrap_or_default())
+                .is_ok();
+            self.summary.reads += 1;
+            self.summary.failed_reads += u64::from(!is_good);
+            self.summary.tiles_loaded += u64::from(is_good && is_tile);
+        }
+    }
+
+    fn radius_m(&self) -> f64 {
+        self.terrain
+            .radius_m(Default::default())
+            .map_or(self.options.radius_m, f64::from)
+    }
+
+    fn fly_frame(&mut self, point: Point) {
+        let (reads, answer) = self.run_kernel(point);
+        let position = Position::from_posts(point.posts[0], point.posts[1]);
+        let truth = self
+            .truth
+            .load_height(&mut self.blob, position)
+            .ok()
+            .and_then(Height::known);
+        let level = self.terrain.tile_at(position).map(|tile| {
+            if tile.is_full_detail() {
+                0
+            } else {
+                tile.key().level.0
+            }
+        });
+        let (ground, metres) = (answer.estimate(), |ground: Option<Ground>| {
+            ground.map_or(f32::NAN, |ground| ground.height_m)
+        });
+        let moment = Moment {
+            time_s: self.now_s() as f32,
+            x: point.posts[0] as f32,
+            y: point.posts[1] as f32,
+            radius_m: self.radius_m() as f32,
+            altitude_m: self.altitude_m as f32,
+            ground_m: metres(truth),
+            reported_m: metres(ground),
+            level: level.map_or(f32::NAN, f32::from),
+            error_m: (metres(ground) - metres(truth)).abs(),
+            stated_m: ground.map_or(f32::NAN, |ground| ground.error_m),
+            clearance_m: self.altitude_m as f32 - metres(truth),
+            detail_radius_m: self
+                .coverage
+                .map_or(0.0, |coverage| coverage.detail_radius_m as f32),
+            reads,
+        };
+        self.count(&moment, level, truth);
+        self.recording.add_frame(moment, &self.terrain);
+    }
+
+    fn count(&mut self, moment: &Moment, level: Option<u8>, truth: Option<Ground>) {
+        let summary = &mut self.summary;
+        if let Some(frames) =
+            level.and_then(|level| summary.frames_by_level.get_mut(usize::from(level)))
+        {
+            *frames += 1;
+        }
+        let is_stalled = level.is_some_and(|level| level > 0);
+        summary.stalls += u64::from(is_stalled && !self.is_stalled);
+        self.is_stalled = is_stalled;
+        summary.stalled_s += f64::from(u8::from(is_stalled)) / self.options.fps;
+        summary.frames_short_of_radius +=
+            u64::from(moment.detail_radius_m < moment.radius_m || is_stalled);
+        let detail_m = f64::from(moment.detail_radius_m);
+        if detail_m < summary.least_detail_radius_m.unwrap_or(f64::INFINITY) {
+            summary.least_detail_radius_m = Some(detail_m);
+        }
+        let Some(truth) = truth.filter(|_| moment.error_m.is_finite()) else {
+            summary.unknown_frames += 1;
+            return;
+        };
+        summary.max_error_m = summary.max_error_m.max(moment.error_m.into());
+        summary.mean_error_m += f64::from(moment.error_m);
+        summary.max_stated_error_m = summary.max_stated_error_m.max(moment.stated_m.into());
+        summary.broken_bounds += u64::from(moment.error_m > moment.stated_m + truth.error_m);
+        // To the centimetre, so that rounding does not pick the moment on a flight that holds its height.
+        let clearance_m = (f64::from(moment.clearance_m) * 100.0).round() / 100.0;
+        if clearance_m < summary.least_clearance_m.unwrap_or(f64::INFINITY) {
+            (summary.least_clearance_m, summary.least_clearance_at_s) =
+                (Some(clearance_m), Some(moment.time_s.into()));
+        }
+    }
+
+    fn finish(mut self, area: Area) -> Flight {
+        self.recording.finish(&self.terrain);
+        let (seconds, flown) = (self.now_s(), self.recording.frames);
+        let summary = Summary {
+            seconds,
+            shortfall: describe(self.shortfall)[0],
+            bytes_read: self.device.bytes_read,
+            storage_busy: (self.device.busy_s / seconds).min(1.0),
+            mean_error_m: self.summary.mean_error_m
+                / (flown - self.summary.unknown_frames).max(1) as f64,
+            digest: format!("{:016x}", self.digest.digest()),
+            ..self.summary
+        };
+        Flight {
+            summary,
+            recording: self.recording,
+            area,
+        }
+    }
+}

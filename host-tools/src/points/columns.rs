@@ -1,0 +1,124 @@
+//! A line of column names, and the lines under it.
+
+use anyhow::{Result, bail, ensure};
+
+use super::{Separator, Units, number, pair};
+
+const ALTITUDE_NAMES: &[&str] = &["z", "altitude", "alt", "elevation", "ele", "height"];
+
+/// What a line of column names said.
+pub struct Columns {
+    separator: Separator,
+    units: Units,
+    pair: [Column; 2],
+    altitude: Option<Column>,
+    count: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Column {
+    place: usize,
+    /// Metres in its unit, or 1 for degrees.
+    scale: f64,
+}
+
+impl Columns {
+    pub fn are_named(line: &str, units: Units) -> bool {
+        let fields = Separator::of_names(line).split(line);
+        units
+            .names()
+            .iter()
+            .all(|names| fields.iter().any(|field| is_named(field, names)))
+    }
+
+    /// The columns, if the line names a point's two, as `Lat`, `x_m` or `Longitude (deg)` do.
+    pub fn named(line: &str, units: Units, takes_altitudes: bool) -> Result<Option<Self>> {
+        if !Self::are_named(line, units) {
+            return Ok(None);
+        }
+        let separator = Separator::of_names(line);
+        let fields = separator.split(line);
+        let [a, b] = units.names().map(|names| Column::find(&fields, names));
+        let altitude = if takes_altitudes {
+            Column::find(&fields, ALTITUDE_NAMES)?
+        } else {
+            None
+        };
+        Ok(a?.zip(b?).map(|pair| Self {
+            separator,
+            units,
+            pair: pair.into(),
+            altitude,
+            count: fields.len(),
+        }))
+    }
+
+    /// A line's point and altitude.
+    pub fn point(&self, line: &str) -> Result<([f64; 2], Option<f64>)> {
+        let (fields, count) = (self.separator.split(line), self.count);
+        ensure!(
+            fields.iter().skip(count).all(|field| field.is_empty()),
+            "it has {} values for {count} columns; put quotes around decimal commas",
+            fields.len()
+        );
+        let field = |column: Column| {
+            self.separator
+                .respell(fields.get(column.place).unwrap_or(&""))
+        };
+        let [a, b] = pair([&field(self.pair[0]), &field(self.pair[1])], self.units)?;
+        let altitude = self.altitude.filter(|&column| !field(column).is_empty());
+        let altitude_m = altitude
+            .map(|column| number(&field(column), Units::Metres).map(|(z, _)| z * column.scale));
+        Ok((
+            [a * self.pair[0].scale, b * self.pair[1].scale],
+            altitude_m.transpose()?,
+        ))
+    }
+}
+
+impl Column {
+    fn find(fields: &[&str], names: &[&str]) -> Result<Option<Self>> {
+        let mut named = fields
+            .iter()
+            .enumerate()
+            .filter(|(_, field)| is_named(field, names));
+        let Some((place, field)) = named.next() else {
+            return Ok(None);
+        };
+        if let Some((_, other)) = named.next() {
+            bail!(
+                "both {field:?} and {other:?} could be the {} column: rename one",
+                names[0]
+            );
+        }
+        let mut scale = 1.0;
+        for word in words(field).skip(1) {
+            match word.to_lowercase().as_str() {
+                "ft" | "feet" => scale = 0.3048,
+                "km" => scale = 1000.0,
+                "cm" => scale = 0.01,
+                "mm" => scale = 0.001,
+                "e7" => scale = 1e-7,
+                "agl" | "above" | "rel" | "relative" if !field.to_lowercase().contains("sea") => {
+                    bail!(
+                        "{field:?} is not an altitude on the map's datum: rename the column, and use --above"
+                    )
+                }
+                _ => {}
+            }
+        }
+        Ok(Some(Self { place, scale }))
+    }
+}
+
+fn words(field: &str) -> impl Iterator<Item = &str> {
+    field
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+}
+
+fn is_named(field: &str, names: &[&str]) -> bool {
+    words(field)
+        .next()
+        .is_some_and(|word| names.iter().any(|name| name.eq_ignore_ascii_case(word)))
+}
