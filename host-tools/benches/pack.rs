@@ -14,7 +14,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use tussock_tools::{Heightmap, import, sample};
 
-const RUNS: usize = 5;
+const RUNS: usize = 3;
 const SIDE: usize = 8193;
 /// Ten times the posts.
 const LARGE_SIDE: usize = 25_909;

@@ -1,5 +1,6 @@
 //! What lies under a tile, in a form that merges from children to parent.
 
+use tussock::TileSize;
 use tussock::blob::VoidBlocks;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,15 +42,29 @@ impl Contents {
     }
 
     fn leave_out_voids(&mut self, posts: &[u16], side: usize, void: u16) {
-        let [lowest, highest] = range(posts.iter().copied().filter(|&post| post != void));
-        self.range = (lowest <= highest).then_some([lowest, highest]);
+        let ground = posts.iter().copied().find(|&post| post != void);
+        // Standing some ground in for each void leaves no branch in the loop.
+        self.range = ground.map(|ground| {
+            range(
+                posts
+                    .iter()
+                    .map(|&post| if post == void { ground } else { post }),
+            )
+        });
         self.ground = 0;
         let span = side / 8;
-        for block in 0..64 {
-            let rows = posts.chunks(side).skip(block / 8 * span).take(span + 1);
-            for &post in rows.flat_map(|row| &row[block % 8 * span..][..=span]) {
-                self.voids |= u64::from(post == void) << block;
-                self.ground |= u64::from(post != void) << block;
+        for block_row in 0..8 {
+            let mut void_counts = [0; TileSize::Posts129.posts()];
+            for row in posts.chunks(side).skip(block_row * span).take(span + 1) {
+                for (count, &post) in void_counts.iter_mut().zip(row) {
+                    *count += u16::from(post == void);
+                }
+            }
+            for block in 0..8 {
+                let voids: u16 = void_counts[block * span..][..=span].iter().sum();
+                self.voids |= u64::from(voids > 0) << (block_row * 8 + block);
+                self.ground |=
+                    u64::from(usize::from(voids) < (span + 1).pow(2)) << (block_row * 8 + block);
             }
         }
     }

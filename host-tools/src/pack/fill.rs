@@ -20,17 +20,32 @@ struct Search<'a> {
 impl Search<'_> {
     /// The ground nearest to `at`, no more than `radius` away and between `min` and `max`.
     fn nearest(&self, at: [usize; 2], radius: usize, [min, max]: [[usize; 2]; 2]) -> Option<u16> {
-        (1..=radius).find_map(|ring| {
-            let [left, top] = [0, 1].map(|i| at[i].saturating_sub(ring).max(min[i]));
-            let [right, bottom] = [0, 1].map(|i| (at[i] + ring).min(max[i]));
-            let rows = (left..=right).flat_map(|x| [[x, top], [x, bottom]]);
-            let columns = (top..=bottom).flat_map(|y| [[left, y], [right, y]]);
-            rows.chain(columns)
-                .map(|[x, y]| (x.abs_diff(at[0]) + y.abs_diff(at[1]), self.post(x, y)))
-                .filter(|&(_, post)| post != self.void)
-                .min()
-                .map(|(_, post)| post)
-        })
+        let [x, y] = at;
+        let mut best: Option<(usize, u16)> = None;
+        for down in 0..=radius {
+            let Some(reach) =
+                best.map_or(Some(radius), |(distance, _)| distance.checked_sub(down + 1))
+            else {
+                break;
+            };
+            let reach = reach.min(radius);
+            let (left, right) = (x.saturating_sub(reach).max(min[0]), (x + reach).min(max[0]));
+            for y in [y.wrapping_sub(down), y + down] {
+                if !(min[1]..=max[1]).contains(&y) {
+                    continue;
+                }
+                let row = &self.posts[y * self.stride..][left..=right];
+                // Most rows have no ground, and this finds that out eight posts at a time.
+                if row.iter().fold(0, |any, post| any | post ^ self.void) != 0 {
+                    let ground = (left..).zip(row).filter(|&(_, &post)| post != self.void);
+                    best = ground
+                        .map(|(column, &post)| (x.abs_diff(column) + down, post))
+                        .chain(best)
+                        .min();
+                }
+            }
+        }
+        best.map(|(_, post)| post)
     }
 
     fn post(&self, x: usize, y: usize) -> u16 {
@@ -81,7 +96,8 @@ fn estimate(search: &Search, filled: &[u16], at: [usize; 2], step: usize, last: 
     let on_edge = |i: usize| at[i] == 0 || at[i] == last[i];
     let min = [0, 1].map(|i| if on_edge(i) { at[i] } else { 0 });
     let max = [0, 1].map(|i| if on_edge(i) { at[i] } else { last[i] });
-    search.nearest(at, step / 2, [min, max]).unwrap_or_else(|| {
+    let nearest = (step > 1).then(|| search.nearest(at, step / 2, [min, max]));
+    nearest.flatten().unwrap_or_else(|| {
         let [[left, right], [top, bottom]] = [0, 1].map(|i| {
             if on_edge(i) || at[i] & step == 0 {
                 [at[i]; 2]
@@ -102,7 +118,7 @@ fn estimate(search: &Search, filled: &[u16], at: [usize; 2], step: usize, last: 
 
 /// The ground nearest to a block's void corner.
 fn corner(source: &Source, [x, y]: [u32; 2]) -> Result<u16> {
-    for radius in [8, BLOCK_CELLS] {
+    for radius in [4, 32, BLOCK_CELLS] {
         if let Some(post) = ground_around(source, [x, y], radius)? {
             return Ok(post);
         }

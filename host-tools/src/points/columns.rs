@@ -31,6 +31,13 @@ impl Columns {
             .all(|names| fields.iter().any(|field| is_named(field, names)))
     }
 
+    /// Whether a line starts with a point's two names in the other order, as `lon lat` does.
+    pub fn start_swapped(line: &str, units: Units) -> bool {
+        let [a, b] = units.names();
+        let fields = Separator::of_names(line).split(line);
+        matches!(fields[..], [first, second, ..] if is_named(first, b) && is_named(second, a))
+    }
+
     /// The columns, if the line names a point's two, as `Lat`, `x_m` or `Longitude (deg)` do.
     pub fn named(line: &str, units: Units, takes_altitudes: bool) -> Result<Option<Self>> {
         if !Self::are_named(line, units) {

@@ -99,7 +99,7 @@ pub fn number(field: &str, units: Units) -> Result<(f64, Option<usize>)> {
     } else {
         &['m', ' ']
     };
-    let text = text.trim_end_matches(unit).trim();
+    let text = without_thousands(text.trim_end_matches(unit).trim());
     if let Some((whole, fraction)) = text.trim_start_matches(['-', '+']).split_once(',') {
         let may_be_thousands = units == Units::Metres
             && fraction.len() == 3
@@ -116,6 +116,33 @@ pub fn number(field: &str, units: Units) -> Result<(f64, Option<usize>)> {
         .map_err(|_| anyhow!("{:?} is not a number such as -12.5", shorten(field)))?;
     let sign = if hemisphere >= Some(2) { -1.0 } else { 1.0 };
     Ok((sign * value, hemisphere.map(|letter| letter % 2)))
+}
+
+/// Takes the marks out of `1,200.5`, `1.200,5` and `1 200`, where they can only mean thousands.
+fn without_thousands(text: &str) -> String {
+    let marks = [',', '.', ' ', '\u{a0}', '\u{202f}', '\''];
+    let Some(mark) = text.chars().find(|c| marks.contains(c)) else {
+        return text.to_owned();
+    };
+    let whole = text
+        .split(|c| c != mark && marks.contains(&c))
+        .next()
+        .unwrap_or(text);
+    let may_be_decimal =
+        matches!(mark, ',' | '.') && whole == text && text.matches(mark).count() == 1;
+    if may_be_decimal || whole.split(mark).skip(1).any(|group| group.len() != 3) {
+        return text.to_owned();
+    }
+    whole.replace(mark, "") + &text[whole.len()..]
+}
+
+/// Whether a line that starts with `#` starts with a spreadsheet's `#N/A` or `#REF!`.
+pub(super) fn starts_with_error_cell(line: &str) -> bool {
+    let cell = line
+        .split([',', ';', '\t', '|', ' '])
+        .next()
+        .unwrap_or(line);
+    cell.contains(['/', '!', '?']) && !cell.contains(char::is_lowercase)
 }
 
 pub(super) fn shorten(text: &str) -> &str {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use tussock::{Map, Position};
 
 use columns::Columns;
-use fields::{Separator, shorten};
+use fields::{Separator, shorten, starts_with_error_cell};
 pub use fields::{number, pair};
 
 /// No line of points is this long, and a file with no line breaks must not fill the memory.
@@ -133,10 +133,21 @@ impl PointReader {
         let is_blank = line
             .chars()
             .all(|c| c.is_whitespace() || ",;|\"".contains(c));
-        if is_blank || line.starts_with('#') {
+        if is_blank {
             return Ok(None);
         }
         let number = self.line_number;
+        if let Some(comment) = line
+            .strip_prefix('#')
+            .filter(|_| !starts_with_error_cell(line))
+        {
+            // NumPy and gnuplot put the names of the columns in a comment.
+            if !self.has_points && Columns::start_swapped(comment, self.units) {
+                self.name_columns(comment)
+                    .with_context(|| format!("line {number}"))?;
+            }
+            return Ok(None);
+        }
         let error = match self.point(line) {
             Ok((pair, altitude_m)) => {
                 let point = Point {

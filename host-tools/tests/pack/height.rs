@@ -98,6 +98,7 @@ fn lines_as_people_type_and_save_them_give_the_same_heights() {
         "1,5 −2\n8m 0m\n",
         "\"1,5\",\"-2\"\n'8','0'\n",
         "Survey of the moor\n\nName,Y (m),x_m\n\"Tor, north\",-2,1.5\nFord,0,8\n",
+        "# y x\n-2 1.5\n0 8\n",
         "sep=;\ny;x\n-2;1,5\n0;8\n",
     ] {
         assert_eq!(
@@ -114,6 +115,15 @@ fn lines_as_people_type_and_save_them_give_the_same_heights() {
 }
 
 #[test]
+fn thousands_are_read_where_they_cannot_be_decimals() {
+    let text = "1,200.5 0\n1.200,5;0\n1\u{a0}200,5;0\n1'200.5,0\n";
+    assert_eq!(
+        plane().feed("height map.tsk", text).ok(),
+        "8300.125\n".repeat(4)
+    );
+}
+
+#[test]
 fn a_doubtful_line_is_refused_by_its_number() {
     let folder = plane();
     for (text, message) in [
@@ -121,6 +131,7 @@ fn a_doubtful_line_is_refused_by_its_number() {
         ("oops\n0 0\n", "line 1"),
         ("oops", "line 1"),
         ("1 2 3\n", "line 1"),
+        ("x,y\n#N/A,5\n", "line 2"),
         ("1;;2\n", "line 1"),
         ("1,5,2,5\n", "line 1"),
         ("x,y\n1,5,2,5\n", "line 2"),
