@@ -19,6 +19,8 @@ pub struct Header {
     pub size: [u32; 2],
     pub sample: SampleType,
     pub channels: Channels,
+    /// Whether its samples are levels of grey, even if it is placed.
+    pub is_picture: bool,
     pub nodata: Option<f64>,
     /// From samples to the CRS's unit of height, if the file says.
     pub scale: Option<Scale>,
@@ -40,6 +42,7 @@ impl Header {
             size,
             sample,
             channels: Channels::GREY,
+            is_picture: false,
             nodata: None,
             scale: None,
             rounding: 0.0,
@@ -172,10 +175,9 @@ impl Source {
             header.crs.set_height_unit(unit.metres());
         }
         let stated = plan.scale().or(header.crs.height_scale(header.scale));
-        let is_metres = match header.grid {
-            Some(_) => !header.crs.is_in_feet,
-            None => !matches!(sample, SampleType::U8 | SampleType::U16),
-        };
+        let is_levels = matches!(sample, SampleType::U8 | SampleType::U16)
+            && (header.grid.is_none() || header.is_picture);
+        let is_metres = !is_levels && !header.crs.is_in_feet;
         let scale = keys.scale(sample, stated.or(is_metres.then_some(Scale::METRES)))?;
         let from_keys = |cell_m| Grid {
             first: keys.values.origin_m.unwrap_or_default(),
@@ -184,12 +186,13 @@ impl Source {
         let grid = header.grid.or(keys.cell_m(header.size)?.map(from_keys));
         let (grid, scale) = match (grid, scale) {
             (Some(grid), Some(scale)) => (grid, scale),
-            _ if header.grid.is_some() => bail!(
+            _ if header.grid.is_some() && !is_levels => bail!(
                 "its CRS is in feet and it does not say what its heights are in; pass \
                  --height-unit with foot, us-foot or metre"
             ),
             (_, Some(_)) => bail!(keys.missing(&[Need::Spacing], None)),
-            (_, None) => bail!(keys.missing(&[Need::Spacing, Need::Scale], None)),
+            (Some(_), None) => bail!(keys.missing(&[Need::Scale], None)),
+            (None, None) => bail!(keys.missing(&[Need::Spacing, Need::Scale], None)),
         };
         if sample.bytes() == 1 {
             log.note(format!(

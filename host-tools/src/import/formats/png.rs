@@ -40,6 +40,7 @@ pub fn open(path: &Path) -> Result<Header> {
     let is_colour = colour.samples() >= 3;
     let bands = if is_colour { 3 } else { 1 };
     Ok(Header {
+        is_picture: true,
         channels: Channels {
             bands,
             is_colour,

@@ -135,7 +135,7 @@ fn looks_big_endian(little: &Raster, nodata: Option<f64>) -> Result<bool> {
         slopes += 1;
         smoother += usize::from(big * 4.0 < little);
     }
-    Ok(slopes >= 16 && smoother * 4 > slopes * 3)
+    Ok(slopes >= 16 && smoother * 5 > slopes * 3)
 }
 
 /// Runs of samples from up to 64 rows, spread over the raster from corner to corner.
