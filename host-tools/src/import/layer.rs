@@ -180,6 +180,7 @@ impl Layer {
             alpha: self.alpha.as_ref().map(Raster::reader).transpose()?,
             samples: Vec::new(),
             opacity: Vec::new(),
+            shorts: Vec::new(),
         })
     }
 
@@ -220,7 +221,7 @@ impl Layer {
                     part
                 };
                 raster::batches(part).try_fold(Survey::NOTHING, |survey, batch| {
-                    anyhow::Ok(survey.and(Survey::of(numbers.read(batch)?)))
+                    anyhow::Ok(survey.and(numbers.survey(batch)?))
                 })
             },
         );
@@ -266,9 +267,39 @@ pub struct Numbers<'a> {
     alpha: Option<Reader<'a>>,
     samples: Vec<f64>,
     opacity: Vec<f64>,
+    shorts: Vec<i16>,
 }
 
 impl Numbers<'_> {
+    fn survey(&mut self, area: Area) -> Result<Survey> {
+        if self.heights.sample != SampleType::I16 || self.alpha.is_some() {
+            return Ok(Survey::of(self.read(area)?));
+        }
+        // The commonest GeoTIFF goes several times as fast without floats.
+        self.shorts.resize(raster::count(area), 0);
+        self.heights.read(area, &mut self.shorts)?;
+        let voids = self
+            .voids
+            .map(|void| if void.is_nan() { i16::MIN } else { void as i16 });
+        let (mut low, mut high, mut void_seen) = (i16::MAX, i16::MIN, 0);
+        for &sample in &self.shorts {
+            let is_void = (sample == voids[0]) | (sample == voids[1]);
+            low = low.min(if is_void { i16::MAX } else { sample });
+            high = high.max(if is_void { i16::MIN } else { sample });
+            void_seen |= i16::from(is_void);
+        }
+        let range = if low <= high {
+            [low.into(), high.into()]
+        } else {
+            Survey::NOTHING.range
+        };
+        Ok(Survey {
+            range,
+            is_whole: true,
+            has_voids: void_seen != 0,
+        })
+    }
+
     pub fn read(&mut self, area: Area) -> Result<&[f64]> {
         self.heights.read_numbers(area, &mut self.samples)?;
         let [first, second] = self.voids;

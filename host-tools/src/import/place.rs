@@ -24,6 +24,9 @@ pub fn on_earth(layout: &Layout, options: &Options, map: &mut Map, log: &Log) ->
         crs_origin: keys.crs_origin,
     };
     map.datum = datum(layout, options.datum, log)?;
+    notes
+        .vertical_crs
+        .take_if(|text| options.datum.is_some() && crs::datum(text) != map.datum);
     if !source.is_placed() {
         ensure!(
             options.assume_crs.is_none(),

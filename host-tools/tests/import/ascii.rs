@@ -73,6 +73,14 @@ fn a_prj_can_give_the_unit_and_datum_of_heights() {
 }
 
 #[test]
+fn an_arc_info_prj_is_read() {
+    let prj = "Projection    UTM\nZone          32\nDatum         WGS84\nZunits        FEET\nUnits         METERS\nXshift        0.0\nParameters\n";
+    let opened = Folder::with("a.asc", CLEAN).and("a.prj", prj).open("a.asc");
+    opened.places([45.0, 9.0], [0.0, 0.0]);
+    opened.has(&[1.5, 2.0, 3.0, 4.0, f64::NAN, 6.25].map(|feet| feet * 1200.0 / 3937.0));
+}
+
+#[test]
 fn with_no_crs_the_numbers_tell_degrees_from_metres_or_it_is_refused() {
     let at = |x: &str, y: &str, cell: &str| {
         format!("ncols 2 nrows 2 xllcenter {x} yllcenter {y} cellsize {cell} 1 2 3 4")
