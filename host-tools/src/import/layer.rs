@@ -38,6 +38,8 @@ pub struct Layer {
     pub voids: [f64; 2],
     /// Whether the file or the user said what marks a void.
     pub has_nodata: bool,
+    /// The survey, if loading needed one.
+    surveyed: Option<Survey>,
 }
 
 /// What a pass over some samples found.
@@ -134,6 +136,7 @@ impl Layer {
             rounding: source.header.rounding,
             voids: [nodata, lowest].map(|void| void.unwrap_or(f64::NAN)),
             has_nodata: nodata.is_some(),
+            surveyed: None,
         };
         if layer.heights.sample.range().is_none() {
             layer.check_floats(source, log)?;
@@ -147,9 +150,8 @@ impl Layer {
         if !has_range && !source.metres_assumed {
             return Ok(());
         }
-        let Survey {
-            range: [low, high], ..
-        } = self.survey(log)?;
+        let survey = self.survey(log)?;
+        let [low, high] = self.surveyed.insert(survey).range;
         let is_fraction = low > -0.01 && high < 1.01;
         ensure!(
             is_fraction || !has_range,
@@ -186,6 +188,9 @@ impl Layer {
 
     /// Goes over every sample. A customary void that lies far below all the rest becomes a void.
     pub fn survey(&mut self, log: &Log) -> Result<Survey> {
+        if let Some(survey) = self.surveyed {
+            return Ok(survey);
+        }
         let survey = self.scan()?;
         let lowest = survey.range[0];
         let spare = self.voids.iter().position(|void| void.is_nan());
