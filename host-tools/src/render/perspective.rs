@@ -5,7 +5,7 @@ use embedded_graphics::prelude::Point;
 use tussock::geo::graticule::MapGraticule;
 use tussock::mesh::{Mesh, Origin};
 use tussock::shading::{Camera, ScreenPoint, Sun};
-use tussock::{Config, Map, Patch, Position, Shortfall, Terrain, View};
+use tussock::{Config, Height, Map, Patch, Position, Shortfall, Terrain, View, ViewId};
 
 use super::colours::{self, Colour, HeightColours};
 use super::raster::Screen;
@@ -218,12 +218,20 @@ impl<'a> Scene<'a> {
             .height_at(position)
             .estimate()
             .map_or(highest_m, |ground| ground.height_m);
-        let (highest_m, ground_m) = (
-            highest_m * options.exaggeration,
-            ground_m * options.exaggeration,
-        );
-        let overlook_m = (highest_m - ground_m).max(0.0) + extent_m(map) / 40.0;
-        let above_m = options.above_m.unwrap_or(overlook_m);
+        let ground_m = ground_m * options.exaggeration;
+        let above_m = options.above_m.unwrap_or_else(|| {
+            // Low enough to have full detail in the foreground, and over the hills there.
+            let reach_m = terrain
+                .radius_m(ViewId(0))
+                .unwrap_or(0.0)
+                .clamp(extent_m(map) / 100.0, extent_m(map) / 5.0);
+            let ahead = map.moved_on_bearing(position, options.bearing_deg, reach_m);
+            let heights = terrain
+                .profile(position, ahead, 64)
+                .filter_map(Height::estimate);
+            let tops_m = heights.map(|ground| ground.height_m * options.exaggeration);
+            tops_m.fold(ground_m, f32::max) - ground_m + reach_m / 5.0
+        });
         // The same posts, in true and exaggerated metres.
         let mut drawn = map.clone();
         drawn.cell_m = map.ground_cell_m(position).map(f64::from);

@@ -128,7 +128,7 @@ impl Grid {
         let level = Level(level).min(map.root().level);
         let stride = f64::from(1 << level.0);
         let samples_a_pixel =
-            [0, 1].map(|axis| (cells[axis] / stride / pixels[axis]).round().max(1.0) as usize);
+            [0, 1].map(|axis| (cells[axis] / stride / pixels[axis]).max(1.0) as usize);
         let samples = [0, 1].map(|axis| pixels[axis] as usize * samples_a_pixel[axis]);
         let cells_a_sample = [0, 1].map(|axis| cells[axis] / samples[axis] as f64);
         let block_cells = (BLOCK_TILES * map.tile_size.cells()) as f64 * stride;
@@ -217,22 +217,18 @@ impl Painter {
         pixels: &mut [[u8; 3]],
     ) {
         let position = |column: usize| self.grid.position([column, row], 0.0);
-        let mut shades = vec![None; pixels.len()];
-        terrain.shades_along(
-            position(columns.start),
-            position(columns.end - 1),
-            &self.sun,
-            &mut shades,
-        );
-        for ((column, pixel), shade) in columns.zip(pixels).zip(shades) {
-            let (position, height) = (position(column), terrain.height_at(position(column)));
+        let (from, to) = (position(columns.start), position(columns.end - 1));
+        let samples = terrain.shaded_profile(from, to, pixels.len() as u32, &self.sun);
+        for ((column, pixel), (height, shade)) in columns.zip(pixels).zip(samples) {
             let colour = height
                 .estimate()
                 .zip(shade)
                 .map_or(colours::VOID, |(ground, shade)| {
                     let colour = if self.shows_classes {
                         colours::class_colour(
-                            terrain.class_at(position).map_or(0, |class| class.value),
+                            terrain
+                                .class_at(position(column))
+                                .map_or(0, |class| class.value),
                         )
                     } else {
                         self.colours.at(ground.height_m)

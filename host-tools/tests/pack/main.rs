@@ -7,5 +7,6 @@ mod height;
 mod maps;
 mod model;
 mod outputs;
+mod render;
 mod round_trip;
 mod scale;

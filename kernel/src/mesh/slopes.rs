@@ -8,7 +8,7 @@ use crate::{Position, Terrain, Tile};
 pub(crate) struct Slopes<'a> {
     surface: Surface<'a>,
     beyond: [Option<Tile<'a>>; 4],
-    /// Turns a rise in steps over two cells into a slope, along x and y.
+    /// Turns a rise in 4096ths of a step over two cells into a slope, along x and y.
     scale: [f32; 2],
 }
 
@@ -25,7 +25,7 @@ pub(super) fn tile_beyond<'a>(
 impl<'a> Slopes<'a> {
     pub fn of(terrain: &'a Terrain<'_>, tile: Tile<'a>, cell_m: [f32; 2]) -> Self {
         let surface = Surface::of(tile);
-        let step_m = tile.frame.scale.step_m / (2 << surface.level) as f32;
+        let step_m = tile.frame.scale.step_m / (8192 << surface.level) as f32;
         Self {
             surface,
             beyond: Side::ALL.map(|side| tile_beyond(terrain, tile, side)),
@@ -34,6 +34,7 @@ impl<'a> Slopes<'a> {
     }
 
     /// Metres of rise a metre along x and y, at a position on the tile.
+    #[inline]
     pub fn at(&self, position: Position) -> [f32; 2] {
         let split = |fixed: i64, first: u32| {
             let cells = (fixed - (i64::from(first) << 32)) >> 26 >> self.surface.level;
@@ -41,20 +42,52 @@ impl<'a> Slopes<'a> {
         };
         let (column, across) = split(position.x, self.surface.corner[0]);
         let (row, down) = split(position.y, self.surface.corner[1]);
-        let mut sum = [0; 2];
-        for (right, weight) in [(0, 64 - across), (1, across)] {
-            for (below, weight) in [(0, weight * (64 - down)), (1, weight * down)] {
-                if weight != 0 {
-                    let [x, y] = self.rises(column + right, row + below);
-                    sum = [sum[0] + x * weight, sum[1] + y * weight];
-                }
-            }
-        }
-        [0, 1].map(|axis| sum[axis] as f32 * self.scale[axis] * (1.0 / 4096.0))
+        let sum = if across | down == 0 {
+            self.rises(column, row).map(|rise| rise << 12)
+        } else {
+            let blend = |[ax, ay]: [i32; 2], [bx, by]: [i32; 2], parts: i32| {
+                [(ax << 6) + (bx - ax) * parts, (ay << 6) + (by - ay) * parts]
+            };
+            let along =
+                |row: usize| blend(self.rises(column, row), self.rises(column + 1, row), across);
+            blend(along(row), along(row + 1), down)
+        };
+        [0, 1].map(|axis| sum[axis] as f32 * self.scale[axis])
     }
 
-    /// The rise over the two cells around a post, or twice that over one where the other is unknown.
+    /// The rise over the two cells around a post, along x and y.
+    #[inline(always)]
     fn rises(&self, column: usize, row: usize) -> [i32; 2] {
+        let Surface {
+            posts,
+            side,
+            last,
+            void_post,
+            ..
+        } = self.surface;
+        if (1..last[0]).contains(&column)
+            && (1..last[1]).contains(&row)
+            && let Some(around) =
+                posts.get((row - 1) * side + column..(row + 1) * side + column + 1)
+            && let ([above, .., below], Some(&[left, own, right])) =
+                (around, around.get(side - 1..side + 2))
+            && void_post.is_none_or(|void| {
+                [*above, left, own, right, *below]
+                    .iter()
+                    .all(|post| *post != void)
+            })
+        {
+            return [
+                i32::from(right) - i32::from(left),
+                i32::from(*below) - i32::from(*above),
+            ];
+        }
+        self.rises_at_a_border(column, row)
+    }
+
+    /// The same next to a void or the tile's edge. Where one cell is unknown, the other counts twice.
+    #[inline(never)]
+    fn rises_at_a_border(&self, column: usize, row: usize) -> [i32; 2] {
         let Some(own) = self.surface.post(column, row).map(i32::from) else {
             return [0; 2];
         };

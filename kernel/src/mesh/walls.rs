@@ -12,34 +12,43 @@ use crate::{Patch, Tile};
 impl Patch<'_> {
     /// In steps, for each [`Side`]; 0 at the map's edge.
     pub(super) fn wall_depths(&self) -> [u32; 4] {
-        let (own, bounds) = (Surface::of(self.tile), &self.tile.slot.bounds);
-        let usual = u32::from(bounds.highest.saturating_sub(bounds.lowest)) / 8;
+        let (surface, bounds) = (Surface::of(self.tile), &self.tile.slot.bounds);
+        // Enough for any finer neighbour, and for most that are a level coarser.
+        let usual = (bounds.highest.saturating_sub(bounds.lowest) / 8).max(bounds.error);
         let mut depths = [0; 4];
         for (side, depth) in Side::ALL.into_iter().zip(&mut depths) {
-            if side.of(self.area) == side.of(self.tile.frame.map.area()) || is_void(self.tile) {
+            let line = side.of(self.area);
+            if line == side.of(self.tile.frame.map.area()) || is_void(self.tile) {
                 continue;
             }
-            let (line, ends) = (side.of(self.area), side.ends(self.area));
-            let mut drop = greatest_drop(&own, &own, side, line, ends);
+            let (own, ends) = (Edge::new(&surface, side, line), side.ends(self.area));
+            let mut drop = i32::from(usual) << FINE_BITS;
             self.each_neighbour(side, |area, next| {
-                if !is_void(next) && !self.surely_meets(next) {
+                if !self.stays_within_error(next) && !is_void(next) {
                     let [first, last] = side.ends(area);
-                    let shared = [first.max(ends[0]), last.min(ends[1])];
-                    drop = drop.max(greatest_drop(&own, &Surface::of(next), side, line, shared));
+                    drop = drop.max(own.drop_to(next, [first.max(ends[0]), last.min(ends[1])]));
                 }
             });
-            *depth = ((drop as u32 >> FINE_BITS) + 2)
-                .max(usual)
-                .next_power_of_two();
+            let steps = (drop + own.morph_reach(ends)) as u32 >> FINE_BITS;
+            *depth = 1 << ((steps + 1).ilog2() + 1);
         }
         depths
     }
 
-    /// Whether a tile next to the patch is known to have the same posts along their seam.
-    fn surely_meets(&self, next: Tile<'_>) -> bool {
-        let (own, next) = (self.tile.slot, next.slot);
-        let is_as_packed = !(own.flags | next.flags).intersects(Flags::EDITED | Flags::SOME_VOID);
-        own.tag == next.tag && (own.xy == next.xy || is_as_packed && self.is_from_blob())
+    /// Whether a tile next to the patch is known, without a look at its posts, to lie within the
+    /// error of the patch's tile along their seam.
+    #[inline]
+    fn stays_within_error(&self, next: Tile<'_>) -> bool {
+        let (own, next, frame) = (self.tile.slot, next.slot, self.tile.frame);
+        let is_as_packed = self.is_from_blob()
+            && !(own.flags | next.flags).contains(Flags::EDITED)
+            && (own.flags.contains(Flags::FINAL) || !own.flags.contains(Flags::SOME_VOID));
+        if own.tag == next.tag {
+            is_as_packed || own.xy == next.xy
+        } else {
+            // The error says nothing of how finer tiles are padded.
+            is_as_packed && next.tag < own.tag && frame.area(own.key()) == Some(self.tile.area())
+        }
     }
 }
 
@@ -47,25 +56,118 @@ fn is_void(tile: Tile<'_>) -> bool {
     tile.slot.flags.contains(Flags::ALL_VOID)
 }
 
-/// The most fine steps by which `next` can lie below `own` along a seam, however each is morphed.
-fn greatest_drop(
-    own: &Surface<'_>,
-    next: &Surface<'_>,
+/// A surface along one side of a patch. That runs along the tile's posts, or else, in a patch
+/// smaller than a cell, is straight. Stretches of it are a first and last level-0 post.
+struct Edge<'a> {
+    surface: &'a Surface<'a>,
     side: Side,
     line: u32,
-    [first, last]: [u32; 2],
-) -> i32 {
-    let step = 1 << own.level.min(next.level);
-    let (mut along, mut drop) = (first, 0);
-    loop {
-        let place = side.join(line, along.min(last));
-        if let (Some(top), Some(foot)) = (own.height(place, 0), next.height(place, 0)) {
-            drop =
-                drop.max(top.max(own.morphed_vertex(place)) - foot.min(next.morphed_vertex(place)));
+    /// From the tile's first post on the line, `stride` apart. Empty if it runs between posts.
+    posts: &'a [u16],
+    stride: usize,
+    /// The level-0 post along the line that the first of those is.
+    start: u32,
+}
+
+impl<'a> Edge<'a> {
+    #[inline]
+    fn new(surface: &'a Surface<'a>, side: Side, line: u32) -> Self {
+        let (cells, strides) = (line - side.across(surface.corner), [1, surface.side]);
+        let first = (cells >> surface.level) as usize * side.across(strides);
+        let is_on_posts = cells & ((1 << surface.level) - 1) == 0;
+        Self {
+            surface,
+            side,
+            line,
+            posts: surface
+                .posts
+                .get(first..)
+                .filter(|_| is_on_posts)
+                .unwrap_or_default(),
+            stride: side.along(strides),
+            start: side.along(surface.corner),
         }
-        if along >= last {
-            return drop;
+    }
+
+    /// The fine height at a level-0 post along it.
+    #[inline(always)]
+    fn height(&self, along: u32) -> Option<i32> {
+        let (cells, level) = (along - self.start, self.surface.level);
+        match self.posts.get((cells >> level) as usize * self.stride) {
+            Some(&post) if cells & ((1 << level) - 1) == 0 => {
+                (Some(post) != self.surface.void_post).then_some(i32::from(post) << FINE_BITS)
+            }
+            _ => self.surface.height(self.side.join(self.line, along), 0),
         }
-        along += step;
+    }
+
+    /// The most fine steps by which a tile can lie below it on a stretch, morphed or not.
+    #[inline(never)]
+    fn drop_to(&self, next: Tile<'_>, stretch @ [first, last]: [u32; 2]) -> i32 {
+        let surface = Surface::of(next);
+        let next = Edge::new(&surface, self.side, self.line);
+        let (fine, coarse, sign) = if self.surface.level <= surface.level {
+            (self, &next, 1)
+        } else {
+            (&next, self, -1)
+        };
+        let (step, coarse_step) = (1 << fine.surface.level, 1 << coarse.surface.level);
+        let (mut from, mut from_height, mut drop) = (first, coarse.height(first), 0);
+        while from < last {
+            let to = last.min(from + coarse_step);
+            let to_height = coarse.height(to);
+            if let (Some(mut under), Some(to_height)) = (from_height, to_height) {
+                // Rounded by under a fine step each time, for which there is a step to spare.
+                let rise =
+                    (to_height - under).checked_div(((to - from) >> fine.surface.level) as i32);
+                let mut along = from;
+                if (to - from) & (step - 1) != 0 {
+                    // The map's edge cuts the last cell, so the posts are not evenly spaced.
+                    under = if sign > 0 {
+                        under.min(to_height)
+                    } else {
+                        under.max(to_height)
+                    };
+                }
+                let rise = rise.filter(|_| (to - from) & (step - 1) == 0).unwrap_or(0);
+                while along < to + step {
+                    if let Some(height) = fine.height(along.min(to)) {
+                        drop = drop.max((height - under) * sign);
+                    }
+                    (along, under) = (along + step, under + rise);
+                }
+            }
+            (from, from_height) = (to, to_height);
+        }
+        drop + next.morph_reach(stretch)
+    }
+
+    /// The most fine steps by which morphing moves any point of a stretch.
+    #[inline(never)]
+    fn morph_reach(&self, [first, last]: [u32; 2]) -> i32 {
+        let surface = self.surface;
+        let moved = |along: u32| {
+            let place = self.side.join(self.line, along);
+            (surface.morphed_vertex(place) - surface.vertex(place)).abs()
+        };
+        let is_on_parent_posts =
+            (self.line - self.side.across(surface.corner)) >> surface.level & 1 == 0;
+        if self.posts.is_empty() || !is_on_parent_posts {
+            return moved(first).max(moved(last));
+        }
+        let index = |along: u32| ((along - self.start) >> surface.level) as usize;
+        let (end, stride) = (self.side.along(surface.last) * self.stride, self.stride);
+        let (mut at, stop, mut twice) = ((index(first) & !1) * stride, index(last - 1) * stride, 0);
+        let post = |at: usize| self.posts.get(at).copied().unwrap_or(0);
+        let mut before = post(at);
+        while at <= stop {
+            let (odd, after) = (post(at + stride), post(end.min(at + 2 * stride)));
+            let bend = (i32::from(before) + i32::from(after) - 2 * i32::from(odd)).abs();
+            if bend > twice && ![before, odd, after].map(Some).contains(&surface.void_post) {
+                twice = bend;
+            }
+            (at, before) = (at + 2 * stride, after);
+        }
+        twice << (FINE_BITS - 1)
     }
 }

@@ -1,6 +1,6 @@
 use super::{direction, dot, inverse_root};
 use crate::mesh::{Mesh, Slopes};
-use crate::{Height, Position, ShortBuffer, Terrain};
+use crate::{Height, Level, Position, ShortBuffer, Terrain, TileKey};
 
 /// The light for hillshading. A shade runs from 0 in the dark to 255 square on to the sun.
 ///
@@ -52,35 +52,37 @@ impl Terrain<'_> {
     /// The hillshade at a position, from the finest resident tile, or `None` where there is no
     /// ground to draw. It is continuous across cells, and across the edges of tiles of one level.
     pub fn shade_at(&self, position: Position, sun: &Sun) -> Option<u8> {
-        let mut shade = [None];
-        self.shades_along(position, position, sun, &mut shade);
-        shade[0]
+        self.shaded_profile(position, position, 1, sun).next()?.1
     }
 
-    /// [`shade_at`](Self::shade_at) for evenly spaced positions from `first` to `last`, one for
-    /// each element of `out`: a row of a moving map. It looks each tile up once.
-    pub fn shades_along(&self, first: Position, last: Position, sun: &Sun, out: &mut [Option<u8>]) {
-        if first.is_nowhere() || last.is_nowhere() {
-            return out.fill(None);
-        }
-        let gaps = out.len().saturating_sub(1).max(1) as i64;
-        let [dx, dy] =
-            [last.x - first.x, last.y - first.y].map(|span| span.checked_div(gaps).unwrap_or(0));
-        let mut held = None;
-        for (nth, shade) in (0..).zip(out) {
-            let position = Position::from_fixed(first.x + dx * nth, first.y + dy * nth);
-            *shade = self.tile_at(position).and_then(|tile| {
-                if matches!(self.height_at(position), Height::Void) {
-                    return None;
-                }
-                held.take_if(|(key, _)| *key != tile.key());
-                let (_, slopes) = held.get_or_insert_with(|| {
-                    let cell_m = self.frame.map.ground_cell_m(position);
-                    (tile.key(), Slopes::of(self, tile, cell_m))
-                });
-                Some(sun.shade_of_slope(slopes.at(position)))
-            });
-        }
+    /// A [`profile`](Self::profile) with the [shade](Self::shade_at) of each sample: a row of a
+    /// moving map.
+    pub fn shaded_profile<'a>(
+        &'a self,
+        from: Position,
+        to: Position,
+        samples: u32,
+        sun: &'a Sun,
+    ) -> impl Iterator<Item = (Height, Option<u8>)> + 'a {
+        let (mut profile, mut held) = (self.profile(from, to, samples), None);
+        let mut shade = move |position: Position, level: Level| {
+            let key = TileKey::of_cell(self.frame.cell(position)?, self.frame.map.tile_size);
+            let key = key.ancestor(level);
+            if held.as_ref().is_none_or(|(held, _)| *held != key) {
+                let cell_m = self.frame.map.ground_cell_m(position);
+                held = Some((key, Slopes::of(self, self.tile(key)?, cell_m)));
+            }
+            Some(sun.shade_of_slope(held.as_ref()?.1.at(position)))
+        };
+        core::iter::from_fn(move || {
+            let (position, height) = (profile.next_position(), profile.next()?);
+            Some((
+                height,
+                height
+                    .estimate()
+                    .and_then(|ground| shade(position, ground.level)),
+            ))
+        })
     }
 }
 

@@ -1,10 +1,10 @@
 //! Meshes as plain triangles, and random scenes to take them from.
 
-use desktop_tests::{Memory, World};
+use desktop_tests::{Memory, World, settle};
 use fastrand::Rng;
 use tussock::mesh::{Mesh, Origin};
 use tussock::storage::Edited;
-use tussock::{Area, Budget, Config, Map, Position, Terrain, TileEditor, View};
+use tussock::{Area, Budget, Config, Map, Position, Source, Terrain, TileEditor, View, ViewId};
 
 /// Corners as column, row and metres of height.
 pub type Triangle = [[f64; 3]; 3];
@@ -34,7 +34,6 @@ pub fn morph_heights(mesh: &Mesh<'_>, origin: &Origin) -> Vec<f32> {
     })
 }
 
-#[expect(dead_code)]
 pub fn normals(mesh: &Mesh<'_>) -> Vec<[f32; 3]> {
     filled(mesh.vertex_count(), |out| mesh.normals(out).unwrap().len())
 }
@@ -212,4 +211,24 @@ pub fn check_seams(meshes: &[Built], rng: &mut Rng) -> usize {
         }
     }
     steps
+}
+
+/// Calls `check` once all that a view wants of a source is in. The tiles have 17 or 33 posts.
+pub fn settled<S: Source<Error: std::fmt::Debug>>(
+    mut source: S,
+    view: View,
+    check: impl FnOnce(&Terrain<'_>),
+) {
+    let mut memory = Memory::new(tussock::TileSize::Posts33, 200);
+    let mut terrain = memory.terrain(Config::new());
+    settle(&mut terrain, &mut source, &[view]);
+    check(&terrain);
+}
+
+/// A view that wants every post of a small map.
+pub const EVERYWHERE: View = View::at(Position::at_post(0, 0)).with_radius_m(1e6);
+
+pub fn all_built(terrain: &Terrain<'_>) -> Vec<Built> {
+    let built = |patch: tussock::Patch<'_>| Built::new(terrain.map().unwrap(), &patch.mesh(), 0.0);
+    terrain.patches(ViewId(0)).map(built).collect()
 }
