@@ -37,7 +37,7 @@ impl<'a> Slopes<'a> {
     #[inline]
     pub fn at(&self, position: Position) -> [f32; 2] {
         let split = |fixed: i64, first: u32| {
-            let cells = (fixed - (i64::from(first) << 32)) >> 26 >> self.surface.level;
+            let cells = (((fixed - (i64::from(first) << 32)) >> 25 >> self.surface.level) + 1) >> 1;
             ((cells >> 6) as usize, cells as i32 & 63)
         };
         let (column, across) = split(position.x, self.surface.corner[0]);
