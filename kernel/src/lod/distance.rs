@@ -60,7 +60,12 @@ impl<const N: usize> DistanceLod<N> {
         if !ranges.is_sorted() {
             return Err(RangeError::Unsorted);
         }
-        self.ranges = heapless::Vec::from_slice(ranges).map_err(|_| RangeError::TooMany)?;
+        // `from_slice` would leave a panic path on the Cortex-M0.
+        let mut copy = heapless::Vec::new();
+        for &range in ranges {
+            copy.push(range).map_err(|_| RangeError::TooMany)?;
+        }
+        self.ranges = copy;
         Ok(())
     }
 

@@ -58,7 +58,12 @@ impl Camera {
         );
         let (down, (sin, cos)) = (direction(bearing_deg, pitch_deg - 90.0), sin_cos(roll_deg));
         let rolled = |a: f32, b: f32| {
-            [0, 1, 2].map(|axis| (right[axis] * a + down[axis] * b) * self.focal_length)
+            let mix = |right: f32, down: f32| (right * a + down * b) * self.focal_length;
+            [
+                mix(right[0], down[0]),
+                mix(right[1], down[1]),
+                mix(right[2], down[2]),
+            ]
         };
         Self {
             axes: [rolled(cos, sin), rolled(-sin, cos), ahead],
@@ -104,14 +109,19 @@ impl Camera {
         values: [[f32; N]; 3],
     ) -> impl Iterator<Item = [(ScreenPoint, [f32; N]); 3]> + use<N> {
         let seen = corners.map(|corner| self.seen(corner));
+        let [a, b, c] = [
+            (&seen[0], &values[0]),
+            (&seen[1], &values[1]),
+            (&seen[2], &values[2]),
+        ];
         let mut outline = heapless::Vec::<_, 4>::new();
-        for (before, own, after) in [(2, 0, 1), (0, 1, 2), (1, 2, 0)] {
-            let cuts = if seen[own][2] >= self.near_m { 1 } else { 2 };
-            for other in [before, after].into_iter().take(cuts) {
-                if let Some((point, share)) = self.end_towards(seen[own], seen[other]) {
-                    let mut blended = values[own];
+        for (before, (&own, &own_values), after) in [(c, a, b), (a, b, c), (b, c, a)] {
+            let cuts = if own[2] >= self.near_m { 1 } else { 2 };
+            for (&other, &other_values) in [before, after].into_iter().take(cuts) {
+                if let Some((point, share)) = self.end_towards(own, other) {
+                    let mut blended = own_values;
                     if cuts == 2 {
-                        for (value, other) in blended.iter_mut().zip(values[other]) {
+                        for (value, other) in blended.iter_mut().zip(other_values) {
                             *value += (other - *value) * share;
                         }
                     }
