@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 
@@ -38,6 +39,9 @@ impl Build {
 
     /// Builds for the board's target, and returns the ELF file's bytes.
     pub fn for_board(&self, board: Board) -> Result<Vec<u8>> {
+        // Builds with different features write the same file.
+        static BUILDING: Mutex<()> = Mutex::new(());
+        let _building = BUILDING.lock();
         let output = Command::new("cargo")
             .current_dir(&self.folder)
             .args(["build", "--quiet", "--release", "--target-dir", "target"])

@@ -10,13 +10,17 @@
 
 #![deny(missing_docs)]
 
+pub mod bench;
 mod board;
 mod build;
 mod emulator;
+mod image;
+pub mod scenario;
 
 pub use board::Board;
 pub use build::Build;
 pub use emulator::Emulator;
+pub use image::{Calls, Image};
 
 use std::path::{Path, PathBuf};
 

@@ -1,0 +1,24 @@
+use tussock::blob::{self, Children, Header, Record, codec, runs};
+
+pub fn call() {
+    calls! {
+        blob::checksum(_);
+        blob::seal(_, _);
+        Children::extent(_, _, _);
+        Header::parse(_);
+        Header::to_bytes(_);
+        Record::parse(_, _);
+        Record::write(_, _, _);
+        Record::layer(_, _);
+
+        codec::decode(_, _, _, _, _, _);
+        codec::decode_root(_, _, _, _);
+        codec::encode(_, _, _, _);
+        codec::encode_root(_, _, _, _);
+        codec::max_bytes(_);
+        runs::decode_classes(_, _, _);
+        runs::encode(_, _, _);
+        runs::mark_voids(_, _, _, _);
+        runs::max_bytes(_);
+    }
+}

@@ -1,0 +1,53 @@
+use tussock::Map;
+use tussock::geo::graticule::{GlobeGraticule, GlobeLine, MapGraticule, MapLine};
+use tussock::geo::{Chart, Fit, Georeference};
+
+use crate::{any, keep_each};
+
+pub fn call() {
+    calls! {
+        Chart::project(_, _, _);
+        Chart::unproject(_, _);
+        Georeference::geographic(_, _, _);
+        Georeference::fitted(_, _);
+
+        Map::ground_cell_m(_, _);
+        Map::position_latlon_e7(_, _, _);
+        Map::position_latlon(_, _, _);
+        Map::latlon(_, _);
+        Map::latlon_e7(_, _);
+        Map::offset_m(_, _, _);
+        Map::moved(_, _, _);
+        Map::moved_on_bearing(_, _, _, _);
+        Map::distance_m(_, _, _);
+        Map::bearing_deg(_, _, _);
+    }
+    keep_each(Fit::powers(any()));
+    graticule();
+}
+
+fn graticule() {
+    calls! {
+        GlobeGraticule::new(_, _);
+        GlobeGraticule::latitude_interval(_);
+        GlobeGraticule::longitude_interval(_);
+        GlobeGraticule::latitude_bounds(_);
+        GlobeGraticule::longitude_bounds(_);
+        GlobeGraticule::depth_test(_);
+        GlobeGraticule::radius_m(_);
+        GlobeLine::kind(_);
+        GlobeLine::degrees(_);
+        GlobeLine::label(_);
+        GlobeLine::label_at(_);
+        MapGraticule::new(_, _, _);
+        MapGraticule::interval_seconds(_);
+        MapLine::kind(_);
+        MapLine::seconds(_);
+        MapLine::label(_);
+        MapLine::label_at(_);
+    }
+    keep_each(GlobeGraticule::lines(any()));
+    keep_each(GlobeLine::vertices(any()));
+    keep_each(MapGraticule::lines(any()));
+    keep_each(MapLine::segments(any()));
+}

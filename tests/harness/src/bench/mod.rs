@@ -1,0 +1,147 @@
+//! `tests/bench`: every row on every board. `docs/benchmarks.md` describes the method.
+
+pub mod baseline;
+mod peer_tiles;
+mod print;
+mod results;
+mod subject;
+
+pub use print::{json_lines, table};
+pub use results::{Figure, Omission, Results};
+pub use subject::Subject;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+use scenarios::bench::codecs::{self, Buffers};
+use scenarios::bench::kinavis;
+use scenarios::{Desktop, Entry, File, Platform, Ram, bench};
+use tussock::blob::{HEADER_BYTES, Header};
+use tussock::mesh::Mesh;
+use tussock::{Pool, TileSize};
+
+use crate::scenario::{self, Files};
+use crate::{Board, Build, Image};
+
+/// The desktop's clock is noisy, so each of its rows is the least of this many runs.
+const DESKTOP_RUNS: usize = 9;
+
+type StandardRam = Ram<{ bench::SLOTS }, { bench::SLOTS }>;
+
+/// Measures every row.
+pub fn measure(subject: &Subject) -> Result<Results> {
+    let (mut files, mut lines) = (subject.files(), Vec::new());
+    Desktop::run(&files, |desktop| {
+        lines.extend(bench::sight::choose(
+            desktop,
+            &mut *Box::new(StandardRam::new()),
+        ));
+    });
+    files.insert(File::Lines, lines);
+    let logs = Board::ALL
+        .par_iter()
+        .map(|&board| on_board(board, files.clone()));
+    let mut results = Results::default();
+    for (board, log) in Board::ALL.iter().zip(logs.collect::<Result<Vec<_>>>()?) {
+        results.add(&board.to_string(), log);
+    }
+    results.add("desktop", on_desktop(files.clone()));
+    results.add("desktop", sizes(subject)?);
+    Ok(results)
+}
+
+fn on_board(board: Board, mut files: Files) -> Result<Vec<Entry>> {
+    let run = |binary, files: &Files| {
+        let log =
+            scenario::on_board(board, &Build::test_firmware(binary), files).context(binary)?;
+        anyhow::Ok(scenario::entries(&log))
+    };
+    let flash_bytes = |binary| {
+        let elf = Build::test_firmware(binary).for_board(board)?;
+        anyhow::Ok(Image::parse(&elf)?.flash_bytes())
+    };
+    let mut log = run("bench", &files)?;
+    peer_tiles::add(&mut files, &log);
+    log.extend(run("peers", &files)?);
+    log.push(whole(
+        "flash_core",
+        flash_bytes("core_only")? - flash_bytes("empty")?,
+    ));
+    log.extend(scenario::entries(&scenario::flights_on_board(board, &files)?).pop());
+    Ok(log)
+}
+
+fn on_desktop(mut files: Files) -> Vec<Entry> {
+    let mut ram = Box::new(StandardRam::new());
+    let vertices = &mut [[0.0; 3]; Mesh::max_vertices(32)];
+    let mut log = fastest(&files, |desktop| bench::run(desktop, &mut *ram, vertices));
+    peer_tiles::add(&mut files, &log);
+    let mut buffers = Buffers {
+        packed: &mut [0; _],
+        posts: &mut [0; _],
+        inflater: &mut Default::default(),
+    };
+    log.extend(fastest(&files, |desktop| {
+        codecs::run(desktop, &mut buffers)
+    }));
+    let mut hgt = files.get(&File::Hgt).cloned().unwrap_or_default();
+    log.extend(fastest(&files, |desktop| kinavis::run(desktop, &mut hgt)));
+    log.extend(Desktop::run(&files, |desktop| {
+        for name in ["flash_core", "stack_peak", "slot_overhead"] {
+            desktop.leave_out(name, "it is a measure of firmware");
+        }
+    }));
+    log.extend(scenario::flights_on_desktop(&files).pop());
+    log
+}
+
+fn fastest(files: &Files, mut scenario: impl FnMut(&Desktop)) -> Vec<Entry> {
+    let mut best = Desktop::run(files, &mut scenario);
+    for _ in 1..DESKTOP_RUNS {
+        for (best, again) in best.iter_mut().zip(Desktop::run(files, &mut scenario)) {
+            best.value = again.value.min(best.value.clone());
+        }
+    }
+    best
+}
+
+/// The rows that are the same on every board.
+fn sizes(subject: &Subject) -> Result<Vec<Entry>> {
+    let map = Header::parse(&subject.blob)?.map;
+    let posts = u64::from(map.width) * u64::from(map.height);
+    let blob_bytes = subject.blob.len() as u64;
+    let mut log = vec![
+        whole("blob_bytes", blob_bytes),
+        Entry {
+            name: "blob_bits_a_post".into(),
+            value: Ok([8 * blob_bytes, posts]),
+        },
+    ];
+    log.extend(smallest_ram(subject.pack(TileSize::Posts17)?)?);
+    Ok(log)
+}
+
+fn smallest_ram(blob: Vec<u8>) -> Result<Vec<Entry>> {
+    let read_bytes = Header::parse(&blob)?.largest_record as usize;
+    let mut ram = Box::new(StandardRam::new());
+    Ok(Desktop::run(&[(File::Map, blob)].into(), |desktop| {
+        let holds = |slots: &usize| bench::holds_full_detail(desktop, &mut *ram, *slots);
+        let Some(slots) = (3..=bench::SLOTS).find(holds) else {
+            return desktop.leave_out("ram_smallest", "64 slots do not hold full detail");
+        };
+        let a_slot = Pool::<17, 4, 1, 0>::RAM_BYTES - Pool::<17, 3, 1, 0>::RAM_BYTES;
+        let pool_bytes = Pool::<17, 3, 1, 0>::RAM_BYTES + (slots - 3) * a_slot;
+        desktop.report(
+            "ram_smallest",
+            (pool_bytes + read_bytes.max(HEADER_BYTES)) as u64,
+            1,
+        );
+        desktop.report("ram_smallest_slots", slots as u64, 1);
+    }))
+}
+
+fn whole(name: &str, value: u64) -> Entry {
+    Entry {
+        name: name.into(),
+        value: Ok([value, 1]),
+    }
+}
