@@ -38,7 +38,6 @@ pub fn call() {
         Sun::shade_of_slope(_, _);
         Mesh::shades(_, _, _);
         Terrain::shade_at(_, _, _);
-        Terrain::shades_along(_, _, _, _, _);
         Camera::new(_, _);
         Camera::facing(_, _, _, _);
         Camera::with_near_m(_, _);
@@ -46,6 +45,7 @@ pub fn call() {
         Camera::project(_, _);
         Camera::project_line(_, _);
     }
+    keep_each(Terrain::shaded_profile(any(), any(), any(), any(), any()));
     keep_each(Mesh::pieces(any(), any()));
     keep_each(Camera::project_triangle::<2>(any(), any(), any()));
 }
