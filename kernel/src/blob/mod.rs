@@ -41,6 +41,8 @@ pub enum BlobError {
 
 /// CRC-32 as in zip and PNG.
 pub fn checksum(bytes: &[u8]) -> u32 {
-    static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+    // Tables are 1 KiB each: a desktop can spare 16, and is several times faster with them.
+    type Crc = crc::Crc<u32, crc::Table<{ if cfg!(any(unix, windows)) { 16 } else { 1 } }>>;
+    static CRC: Crc = Crc::new(&crc::CRC_32_ISO_HDLC);
     CRC.checksum(bytes)
 }

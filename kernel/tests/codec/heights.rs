@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use tussock::TileSize;
-use tussock::blob::{BlobError, codec};
+use tussock::blob::{BlobError, checksum, codec};
 
 /// A tile, and a parent that holds its even posts in use and noise everywhere else.
 struct Case {
@@ -212,4 +212,32 @@ fn short_buffers_are_refused() {
     let parent = case.posts;
     assert!(codec::decode(size, &parent[1..], 3, in_use, &bytes, &mut posts).is_err());
     assert!(codec::decode(size, &parent, 3, in_use, &bytes, &mut posts[1..]).is_err());
+}
+
+#[test]
+fn the_example_in_the_specification_is_packed_as_it_says() {
+    let rows = [[100, 104, 106], [101, 103, 109], [104, 105, 110]];
+    let case = Case::root(TileSize::Posts17, |x, y| rows[y.min(2)][x.min(2)]);
+    assert_eq!(
+        case.cropped([3, 3]).in_quadrant(0).encode(),
+        [
+            30, 0, 0x21, 0, 0x40, 0x80, 0, 0, 0x40, 0xFF, 0, 0x40, 0x12, 0, 0
+        ]
+    );
+}
+
+#[test]
+fn the_format_does_not_drift() {
+    let mut bytes = Vec::new();
+    for size in TileSize::ALL {
+        for (step, spike) in [(1, 0), (1, 700), (1, 40_000), (257, 0)] {
+            let post = |x, y| hills(x, y) * step + spike * u16::from((x + 3 * y) % 37 == 0);
+            for in_use in [[size.posts(); 2], [12, 7]] {
+                let case = Case::root(size, post).cropped(in_use);
+                bytes.extend(case.encode());
+                bytes.extend(case.in_quadrant(0).encode());
+            }
+        }
+    }
+    assert_eq!((bytes.len(), checksum(&bytes)), (151_814, 2_137_767_274));
 }

@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use tussock::TileSize;
-use tussock::blob::{BlobError, codec, runs};
+use tussock::blob::{BlobError, checksum, codec, runs};
 
 const VOID: u16 = 0xFFFF;
 
@@ -151,4 +151,12 @@ fn short_buffers_are_refused() {
     assert_eq!(runs::encode(size, &values[1..], &mut [0; 999]), None);
     assert_eq!(runs::encode(size, &values, &mut [0; 9]), None);
     assert!(runs::decode_classes(size, &encode(size, &values), &mut [0; 288]).is_err());
+}
+
+#[test]
+fn the_format_does_not_drift() {
+    let bytes = TileSize::ALL
+        .map(|size| one_of_each_form(size).concat())
+        .concat();
+    assert_eq!((bytes.len(), checksum(&bytes)), (15_430, 3_316_164_476));
 }

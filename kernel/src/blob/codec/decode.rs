@@ -55,7 +55,8 @@ fn decode_tile(
 
     let mut edge = [[0; GROUP]; EDGE_GROUPS_MAX];
     for (pair, codes) in edge_codes.iter().enumerate() {
-        at = unpack(bytes, at, usize::from(codes >> 4), edge.get_mut(pair)?);
+        let group = &mut edge[pair % EDGE_GROUPS_MAX];
+        at = unpack(bytes, at, usize::from(codes >> 4), group);
     }
     let tile = Tile {
         coded,

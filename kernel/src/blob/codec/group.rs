@@ -98,8 +98,7 @@ impl Writer<'_> {
 pub fn unpack(bytes: &[u8], at: usize, code: usize, residuals: &mut [i16; GROUP]) -> usize {
     let width = width_of(code);
     let low_bytes = if width > NARROW { GROUP } else { 0 };
-    let mut high = Narrow::new(bytes, at + low_bytes, width - low_bytes);
-    *residuals = from_fn(|i| high.next(i) as i16);
+    *residuals = Narrow::new(bytes, at + low_bytes, width - low_bytes).all();
     if width > NARROW
         && let Some(low) = chunk_at::<_, GROUP>(bytes, at)
     {
@@ -133,20 +132,51 @@ pub struct Narrow {
     halves: [i32; 2],
     /// 2 to the power of the width, or 0 if there are no bits.
     scale: i32,
+    width: u32,
 }
 
 impl Narrow {
     #[inline(always)]
     pub fn new(bytes: &[u8], at: usize, width: usize) -> Self {
-        let word_before = |end: usize| {
-            let word = bytes.get(..end).and_then(<[u8]>::last_chunk);
-            word.map_or(0, |word| i32::from_le_bytes(*word))
+        let word_before = |end: usize| match bytes.get(..end) {
+            Some(before) if let Some(word) = before.last_chunk() => i32::from_le_bytes(*word),
+            _ => 0,
         };
         let second = word_before(at + 4).rotate_right(4 * width as u32);
         Self {
             halves: [word_before(at + width), second],
-            scale: 1 << width & !1,
+            scale: (1 << width) & 0x1FE,
+            width: width as u32,
         }
+    }
+
+    /// Every residual at once.
+    #[inline(always)]
+    pub fn all(mut self) -> [i16; GROUP] {
+        /// By width, what brings each residual to the top of the 16 bits that hold its pair.
+        const FACTORS: [[i16; GROUP]; NARROW + 1] = {
+            let (mut factors, mut width) = ([[0; _]; _], 1);
+            while width <= NARROW {
+                let by = 1 << width;
+                factors[width] = [1, by, 1, by, 1, by, 1, by];
+                width += 1;
+            }
+            factors
+        };
+        if !HAS_VECTORS {
+            return from_fn(|i| self.next(i) as i16);
+        }
+        let ([first, second], width) = (self.halves, self.width.min(NARROW as u32));
+        let pairs = [first, first << (2 * width), second, second << (2 * width)];
+        let (pairs, factors) = (
+            pairs.map(|pair| (pair >> 16) as i16),
+            &FACTORS[width as usize],
+        );
+        from_fn(|i| {
+            pairs[i / 2]
+                .wrapping_mul(factors[i])
+                .wrapping_shr(16 - width)
+        })
     }
 }
 
@@ -168,6 +198,9 @@ impl Residuals for Narrow {
         residual
     }
 }
+
+/// With vector instructions it is faster to unpack groups whole than to hold them in registers.
+pub const HAS_VECTORS: bool = cfg!(any(target_feature = "sse2", target_feature = "neon"));
 
 /// Thumb-1 cores such as the Cortex-M0 have none. Their lack of atomics is how stable Rust can tell.
 const HAS_LONG_MULTIPLY: bool = cfg!(any(not(target_arch = "arm"), target_has_atomic = "32"));

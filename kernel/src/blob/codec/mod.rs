@@ -12,7 +12,8 @@
 //! column: | 8 t | strip | strip | ...        strip: | 8 h | 8 v | 8 c |
 //! ```
 //!
-//! Only what each prediction misses by is stored. Posts are row by row, [`TileSize::posts`] to a row.
+//! Only what each prediction misses by is stored, in groups of eight. Posts are row by row,
+//! [`TileSize::posts`] to a row.
 
 mod decode;
 mod encode;
@@ -75,12 +76,12 @@ impl Coded {
         self.columns == self.stride && self.rows == self.stride
     }
 
-    /// Rows of parent cells.
+    /// Strips in a column, one for each row of the parent's cells.
     fn bands(self) -> usize {
         self.rows / 2
     }
 
-    /// Strips in a band.
+    /// Columns of strips.
     fn strips(self) -> usize {
         (self.columns / 2).div_ceil(GROUP)
     }

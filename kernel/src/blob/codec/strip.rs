@@ -1,6 +1,6 @@
 //! Rebuilds strips: the two rows of new posts under eight of the parent's cells.
 
-use super::group::{GROUP, NARROW, Narrow, Residuals, StripCodes, chunk_at, unpack};
+use super::group::{GROUP, HAS_VECTORS, NARROW, Narrow, Residuals, StripCodes, chunk_at, unpack};
 use super::{ParentRow, StripRow, centre, correct, midway};
 
 /// Some strips that lie one under another.
@@ -35,10 +35,15 @@ pub fn rebuild(strips: Strips, bytes: &[u8], mut at: usize) -> Option<usize> {
         if let Some(window) = window.filter(|_| codes.is_narrow()) {
             let [h, v, c] = codes.split();
             at += h + v + c;
-            even_row(parent, Narrow::new(window, 4, h), below);
-            let groups = [(4 + h, v), (4 + h + v, c)];
-            let groups = groups.map(|(at, width)| Narrow::new(window, at, width));
-            odd_row(edge, groups, above, middle, below);
+            let group = |at, width| Narrow::new(window, 4 + at, width);
+            if HAS_VECTORS {
+                even_row(parent, &group(0, h).all(), below);
+                let groups = [&group(h, v).all(), &group(h + v, c).all()];
+                odd_row(edge, groups, above, middle, below);
+            } else {
+                even_row(parent, group(0, h), below);
+                odd_row(edge, [group(h, v), group(h + v, c)], above, middle, below);
+            }
         } else {
             core::hint::cold_path();
             let groups = &mut [[0; GROUP]; 3];
