@@ -1,6 +1,6 @@
 //! Rebuilds strips: the two rows of new posts under eight of the parent's cells.
 
-use super::group::{GROUP, HAS_VECTORS, NARROW, Narrow, Residuals, StripCodes, chunk_at, unpack};
+use super::group::{GROUP, HAS_VECTORS, NARROW, Narrow, Residuals, StripCodes, unpack};
 use super::{ParentRow, StripRow, centre, correct, midway};
 
 /// Some strips that lie one under another.
@@ -31,7 +31,8 @@ pub fn rebuild(strips: Strips, bytes: &[u8], mut at: usize) -> Option<usize> {
         let (codes, parent) = (StripCodes(codes), parent.last_chunk()?);
         let (middle, below) = rows.split_at_mut_checked(stride)?;
         let (middle, below) = (middle.last_chunk_mut()?, below.last_chunk_mut()?);
-        let window: Option<&Window> = chunk_at(bytes, at.wrapping_sub(4));
+        let window = bytes.get(at.wrapping_sub(4)..at + 3 * NARROW);
+        let window: Option<&Window> = window.and_then(<[u8]>::first_chunk);
         if let Some(window) = window.filter(|_| codes.is_narrow()) {
             let [h, v, c] = codes.split();
             at += h + v + c;
