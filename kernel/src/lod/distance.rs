@@ -57,15 +57,11 @@ impl<const N: usize> DistanceLod<N> {
         if ranges.iter().any(|range| range.is_nan()) {
             return Err(RangeError::NotANumber);
         }
-        if !ranges.is_sorted() {
+        // The slice's own `is_sorted` leaves a panic path on the Cortex-M0.
+        if !ranges.iter().is_sorted() {
             return Err(RangeError::Unsorted);
         }
-        // `from_slice` would leave a panic path on the Cortex-M0.
-        let mut copy = heapless::Vec::new();
-        for &range in ranges {
-            copy.push(range).map_err(|_| RangeError::TooMany)?;
-        }
-        self.ranges = copy;
+        self.ranges = heapless::Vec::from_slice(ranges).map_err(|_| RangeError::TooMany)?;
         Ok(())
     }
 

@@ -58,7 +58,7 @@ impl<'a> Polynomial<'a> {
 #[inline(never)]
 fn horner<const TERMS: usize>(terms: &[Term; TERMS], u: i32, v: i32) -> u64 {
     let [column, row] = [0, 1].map(|axis| {
-        let term = |index: usize| terms.get(index).map_or(0, |term| term[axis]);
+        let term = |index: usize| terms.get(index).map_or(0, |term| term[axis & 1]);
         // A term, with the one above it folded in.
         let with = |index: usize, above: i32| plus(term(index), u, above);
         let last = |index: usize, above: i32, last: i32| plus(with(index, above), v, last);
