@@ -118,14 +118,14 @@ impl Route {
             let margin = margin_m / f64::from(cell_m[axis]);
             [
                 all.clone().fold(f64::MAX, f64::min) - margin,
-                (all.fold(f64::MIN, f64::max) + margin).ceil(),
+                all.fold(f64::MIN, f64::max) + margin,
             ]
         });
         let area = Area {
             left: left as u32,
             top: top as u32,
-            right: right as u32,
-            bottom: bottom as u32,
+            right: right.ceil() as u32,
+            bottom: bottom.ceil() as u32,
         };
         area.intersection(map.area())
             .filter(|_| right >= 0.0 && bottom >= 0.0)

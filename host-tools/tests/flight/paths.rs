@@ -1,0 +1,90 @@
+use tussock::Map;
+use tussock_tools::flight::{Route, Waypoint};
+
+use crate::sample_blob;
+
+fn parse(map: &Map, text: &str) -> Route {
+    Route::parse(map, text, false).unwrap_or_else(|error| panic!("{text:?}: {error:#}"))
+}
+
+#[track_caller]
+fn refuses(map: &Map, text: &str, words: &str) {
+    let message = format!("{:#}", Route::parse(map, text, false).unwrap_err());
+    assert!(message.contains(words), "{message}");
+}
+
+#[test]
+fn paths_as_people_save_them_fly_the_same_as_clean_ones() {
+    let map = Map::new(100, 100, 100.0);
+    let waypoints = [(100.5, 200.125, 762.0), (3100.5, 4200.125, 1524.0)];
+    let clean = Route::new(
+        &map,
+        &waypoints.map(|(x, y, z)| Waypoint {
+            position: map.position(x, y),
+            altitude_m: Some(z),
+        }),
+    )
+    .unwrap();
+    assert!((clean.length_m() - 5000.0).abs() < 0.01);
+    for text in [
+        "x,y,z\n100.5,200.125,762\n3100.5,4200.125,1524\n",
+        "100.5 200.125 762\r\n3100.5, 4200.125, 1524",
+        "Survey 3;;\n\nY;X;Altitude\n200,125;100,5;762\n;;\n4.200,125;3.100,5;1524\n",
+        "name\tAlt (ft)\tx_m\ty_m\nstart\t2500\t100.5\t200.125\nend\t5000\t3100.5\t4200.125\n",
+        "\"x\",\"y\",\"ele\"\n\"100,5\",200.125,762,\n\"3100,5\",4200.125,1524,\n",
+    ] {
+        assert_eq!(parse(&map, text), clean, "{text:?}");
+    }
+}
+
+#[test]
+fn latitude_and_longitude_come_from_csv_or_gpx() {
+    let blob = sample_blob();
+    let map = blob.map();
+    let clean = parse(map, "lat,lon,alt\n36.7,-84.4,1200\n36.5,-84.1,1300\n");
+    assert!((34_000.0..36_000.0).contains(&clean.length_m()));
+    let gpx = |point: &str| {
+        format!(
+            r#"<?xml version="1.0"?><gpx xmlns="http://www.topografix.com/GPX/1/1"><wpt lat="1" lon="2"/>
+            <{point} lat="36.7" lon="-84.4"><ele>1200</ele></{point}>
+            <{point} lon="-84.1" lat="36.5"><name>b</name><ele> 1300 </ele></{point}></gpx>"#
+        )
+    };
+    for text in [
+        &gpx("trkpt"),
+        &gpx("rtept"),
+        "LONGITUDE;Latitude;z\n84,4 W;36,7 N;1200\n-84,1;36,5;1300",
+    ] {
+        assert_eq!(parse(map, text), clean, "{text}");
+    }
+    assert_eq!(
+        Route::parse(map, "36.7 -84.4 1200\n36.5 -84.1 1300", true).unwrap(),
+        clean
+    );
+}
+
+#[test]
+fn what_is_ambiguous_or_wrong_is_refused_with_its_line() {
+    let (blob, plain) = (sample_blob(), Map::new(100, 100, 100.0));
+    refuses(
+        blob.map(),
+        "\n36.7,-84.4\n36.5,-84.1",
+        "line 2: 36.7 and -84.4 could be metres or degrees",
+    );
+    refuses(blob.map(), "lat,lon\n-84.4,36.7\n", "latitude 36.4");
+    refuses(
+        blob.map(),
+        "<gpx>\n<trkpt lat=\"36.6\"/></gpx>",
+        "line 2: the point has no `lon`",
+    );
+    refuses(blob.map(), "<kml/>", "no track");
+    refuses(&plain, "lat,lon\n36.7,-84.4\n", "the map has none");
+    refuses(&plain, "x,y\n1,2\n100,5,200,5\n", "line 3");
+    refuses(&plain, "x,y\n\"1,234\",2\n", "decimals or thousands");
+    refuses(&plain, "x,y,z\n1,2,3\n4,5,\n", "line 3 has no altitude");
+    refuses(&plain, "x,y\n1,2\nNaN,5\n", "line 3");
+    refuses(&plain, "x,y,alt,elevation\n1,2,3,4\n", "rename one");
+    refuses(&plain, "x,y,height_agl\n1,2,3\n", "--above");
+    refuses(&plain, "x,y\n-50,2\n-90,3\n", "outside the map");
+    refuses(&plain, "x,y\n", "no points");
+}
