@@ -4,6 +4,7 @@ mod distance;
 mod residency;
 
 pub use distance::{DistanceLod, RangeError};
+pub(crate) use residency::radius_in;
 pub use residency::residency_radius;
 
 /// How many leading `ranges` are at or below `distance`: the band that it falls in.

@@ -1,3 +1,5 @@
+use num_traits::float::FloatCore;
+
 /// How far around a view the ground is kept in full detail, or -1 if none of it is.
 ///
 /// A sphere of `reach_m` about a camera `height_m` up cuts level ground in a disc. The result is
@@ -30,31 +32,46 @@ pub fn residency_radius(
     step_m: f64,
     held_m: f64,
 ) -> f64 {
-    const NONE: f64 = -1.0;
+    radius_in(
+        libm::sqrt,
+        libm::floor,
+        [radius_m, reach_m, height_m, step_m, held_m],
+    )
+}
+
+/// [`residency_radius`] in any float type. The streamer takes it in `f32`, which is ten times as
+/// fast on a board and spares it kilobytes of soft-float code.
+#[inline]
+pub(crate) fn radius_in<F: FloatCore>(
+    sqrt: impl Fn(F) -> F,
+    floor: impl Fn(F) -> F,
+    [radius_m, reach_m, height_m, step_m, held_m]: [F; 5],
+) -> F {
+    let (zero, one, none) = (F::zero(), F::one(), -F::one());
     let reach_m = if reach_m > radius_m {
         reach_m
     } else {
         radius_m
     };
-    if !(radius_m > 0.0 && reach_m < f64::INFINITY && step_m > 0.0 && height_m > 0.0) {
+    if !(radius_m > zero && reach_m < F::infinity() && step_m > zero && height_m > zero) {
         return radius_m;
     }
     if height_m >= reach_m {
-        return NONE;
+        return none;
     }
-    let disc_m = libm::sqrt((reach_m - height_m) * (reach_m + height_m));
-    let steps = libm::floor((radius_m - disc_m) / step_m);
-    if steps < 1.0 {
+    let disc_m = sqrt((reach_m - height_m) * (reach_m + height_m));
+    let steps = floor((radius_m - disc_m) / step_m);
+    if steps < one {
         return radius_m;
     }
-    if held_m == radius_m - (steps - 1.0) * step_m {
+    if held_m == radius_m - (steps - one) * step_m {
         return held_m;
     }
     // A step too fine to count leaves the disc as it is.
-    let rounded_m = if steps < f64::INFINITY {
+    let rounded_m = if steps < F::infinity() {
         radius_m - steps * step_m
     } else {
         disc_m
     };
-    if rounded_m < step_m { NONE } else { rounded_m }
+    if rounded_m < step_m { none } else { rounded_m }
 }

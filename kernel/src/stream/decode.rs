@@ -71,3 +71,18 @@ pub(super) fn decode(
     }
     Ok(())
 }
+
+pub(super) type DecodeClasses = fn(&mut Draft<'_>, &Record<'_>, u8) -> Result<(), BlobError>;
+
+/// Fills `draft`'s classes from the record, or with `otherwise` if it has none.
+pub(super) fn decode_classes(
+    draft: &mut Draft<'_>,
+    record: &Record<'_>,
+    otherwise: u8,
+) -> Result<(), BlobError> {
+    let Some(classes) = record.layer(Layer::Classes)? else {
+        draft.classes.fill(otherwise);
+        return Ok(());
+    };
+    runs::decode_classes(draft.frame.map.tile_size, classes, draft.classes)
+}

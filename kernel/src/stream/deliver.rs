@@ -4,7 +4,7 @@ use super::decode::decode;
 use super::request::Target;
 use super::terrain::OpenBlob;
 use super::{Fault, MapError, Request, Terrain};
-use crate::blob::{BlobError, Header, Layer, Record, Shape, runs, seal};
+use crate::blob::{BlobError, Header, Record, Shape, seal};
 use crate::tile::{Draft, Flags, Slot};
 use crate::{Edits, Generator, Level, Look, Map, TileEditor, TileWriter};
 
@@ -223,16 +223,11 @@ impl Terrain<'_> {
         let flat_class = parent
             .and_then(|index| self.classes.get(self.posts_of(index).start))
             .filter(|_| flat_post.is_some());
-        let flat_class = flat_class.copied().unwrap_or(0);
+        let (flat_class, decode_classes) = (flat_class.copied().unwrap_or(0), self.decode_classes);
         self.install(request, parent, |mut draft, parent_posts| {
             decode(&mut draft, &record, request.extent.offset, parent_posts)?;
-            if !draft.classes.is_empty() {
-                match record.layer(Layer::Classes)? {
-                    Some(classes) => {
-                        runs::decode_classes(draft.frame.map.tile_size, classes, draft.classes)?
-                    }
-                    None => draft.classes.fill(flat_class),
-                }
+            if let Some(decode_classes) = decode_classes {
+                decode_classes(&mut draft, &record, flat_class)?;
             }
             if let Some(edit) = edit.filter(|_| draft.slot.is_visible()) {
                 edit(draft);

@@ -2,6 +2,7 @@ use core::ops::Range;
 
 use heapless::VecView;
 
+use super::decode::{DecodeClasses, decode_classes};
 use super::index::Index;
 use super::keep::Kept;
 use super::plan::Plan;
@@ -40,6 +41,8 @@ pub struct Terrain<'a> {
     pub(crate) index: Index<'a>,
     pub(super) posts: &'a mut [u16],
     pub(super) classes: &'a mut [u8],
+    /// Set with `classes`, so that firmware without them does not link their decoder.
+    pub(super) decode_classes: Option<DecodeClasses>,
     pub(super) looks: &'a mut [Look<'static>],
     pub(super) slot_size: TileSize,
     pub(super) config: Config,
@@ -126,6 +129,7 @@ impl<'a> Terrain<'a> {
             index,
             posts,
             classes: &mut [],
+            decode_classes: None,
             looks: &mut [],
             slot_size,
             config,
@@ -150,6 +154,7 @@ impl<'a> Terrain<'a> {
             classes,
             self.index.capacity() * self.slot_size.posts_squared(),
         )?;
+        self.decode_classes = Some(decode_classes);
         self.close();
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! Views, and following them from one update to the next.
 
 use super::plan::{Bands, Corridor, Metric};
-use super::{Config, Terrain};
-use crate::lod::residency_radius;
+use super::{Config, Shortfall, Terrain};
+use crate::lod::radius_in;
 use crate::tile::Frame;
 use crate::{Height, Position};
 
@@ -111,7 +111,7 @@ pub(super) struct Watcher {
     /// eviction from feeding back into the radius.
     ground_m: f32,
     full_radius_m: f32,
-    held_m: f64,
+    held_m: f32,
     /// Cells to look ahead for each metre a second.
     ahead_scale: [f32; 2],
     ahead_cells: [i32; 2],
@@ -130,7 +130,7 @@ impl Watcher {
             altitude_m: f32::NAN,
             ground_m: f32::NAN,
             full_radius_m: f32::NAN,
-            held_m: f64::NAN,
+            held_m: f32::NAN,
             ahead_scale: [0.0; 2],
             ahead_cells: [0; 2],
             bands: Bands::NONE,
@@ -166,6 +166,16 @@ impl Watcher {
                 != (self.bands.priority, self.bands.has_far_field)
     }
 
+    /// Whether the view has really moved into another tile, rather than jittered on its edge.
+    fn has_left_tile(&self, view: &View, frame: &Frame) -> bool {
+        let jitter = (JITTER_M * 65_536.0 / self.bands.metric.cell_m) as u32;
+        let has_left = |now: i64, then: i64| {
+            (now ^ then) >> 32 >> frame.map.tile_size.cells_log2() != 0
+                && now.abs_diff(then) >> 16 > jitter.into()
+        };
+        has_left(view.position.x, self.position.x) || has_left(view.position.y, self.position.y)
+    }
+
     fn has_climbed(&self, view: &View, config: &Config) -> bool {
         let is_near = (view.altitude_m - self.altitude_m).abs() <= config.step_m / 8.0;
         !is_near && view.altitude_m.to_bits() != self.altitude_m.to_bits()
@@ -189,7 +199,7 @@ impl Watcher {
         self.ahead_cells = self.ahead_cells_at(view.velocity_m_s);
         let full_radius_m = view.radius_m.unwrap_or(config.radius_m);
         if full_radius_m.to_bits() != self.full_radius_m.to_bits() {
-            (self.full_radius_m, self.held_m) = (full_radius_m, f64::NAN);
+            (self.full_radius_m, self.held_m) = (full_radius_m, f32::NAN);
         }
         self.bands = Bands {
             centre: view.position.post(),
@@ -212,34 +222,29 @@ impl Watcher {
             self.ground_m = ground_m;
         }
         let (height_m, radius_m) = (altitude_m - self.ground_m, self.full_radius_m);
-        // Low down the answer is plain, and `f64` is slow on every board.
+        // Low down the answer is plain, and needs no square root.
         let is_low = height_m.is_nan()
             || height_m * height_m + radius_m * radius_m < config.reach_m * config.reach_m * 0.999;
+        let arguments = [
+            radius_m,
+            config.reach_m,
+            height_m,
+            config.step_m,
+            self.held_m,
+        ];
         self.held_m = if is_low {
-            radius_m.into()
+            radius_m
         } else {
-            residency_radius(
-                radius_m.into(),
-                config.reach_m.into(),
-                height_m.into(),
-                config.step_m.into(),
-                self.held_m,
-            )
+            radius_in(libm::sqrtf, libm::floorf, arguments)
         };
-        let near = self.bands.metric.reach(self.held_m as f32);
+        let near = self.bands.metric.reach(self.held_m);
         if near == self.bands.near {
             return false;
         }
         let ([x, y], [dx, dy]) = (self.cell(), self.ahead_cells);
         self.bands.near = near;
-        self.ahead = (dx | dy != 0).then(|| {
-            Corridor::along(
-                [x, y],
-                [x + dx, y + dy],
-                self.bands.metric,
-                self.held_m as f32,
-            )
-        });
+        self.ahead = (dx | dy != 0)
+            .then(|| Corridor::along([x, y], [x + dx, y + dy], self.bands.metric, self.held_m));
         true
     }
 }
@@ -277,7 +282,7 @@ impl Terrain<'_> {
 
     /// A view's residency radius as of the last update: -1 if it is too high to have one.
     pub fn radius_m(&self, view: ViewId) -> Option<f32> {
-        Some(self.watcher(view)?.held_m as f32).filter(|radius_m| !radius_m.is_nan())
+        Some(self.watcher(view)?.held_m).filter(|radius_m| !radius_m.is_nan())
     }
 
     pub(super) fn watcher(&self, view: ViewId) -> Option<&Watcher> {
@@ -311,7 +316,10 @@ impl Terrain<'_> {
             .watchers
             .get_mut(place)
             .filter(|_| !view.position.is_nowhere())?;
-        let has_moved = watcher.has_moved(view, &self.config);
+        // With too few slots for all the tiles in its slack, a view has only the one it was on.
+        let is_cramped = self.plan.shortfall == Shortfall::UnderView;
+        let has_moved = watcher.has_moved(view, &self.config)
+            || is_cramped && watcher.has_left_tile(view, &self.frame);
         if has_moved {
             watcher.move_to(view, &self.config, &self.frame);
         } else if !self.has_news && !watcher.has_climbed(view, &self.config) {

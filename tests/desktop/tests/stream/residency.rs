@@ -107,6 +107,17 @@ fn jitter_on_a_tile_corner_reads_nothing_at_any_budget() {
 }
 
 #[test]
+fn even_three_slots_follow_a_view_from_tile_to_tile() {
+    let (world, mut memory) = (world(), Memory::new(TileSize::Posts17, 3));
+    let mut terrain = memory.terrain(Config::new());
+    for step in 0..2000 {
+        let position = Position::from_posts(f64::from(step) * 0.25, f64::from(step) * 0.125);
+        settle(&mut terrain, &mut &world.blob[..], &[View::at(position)]);
+        assert_eq!(level_at(&terrain, position), 0, "step {step}");
+    }
+}
+
+#[test]
 fn hovering_at_a_radius_step_reads_nothing() {
     let world = world();
     for slots in [5, 12, 100] {
