@@ -3,6 +3,7 @@
 mod bounds;
 mod cli;
 mod damage;
+mod golden;
 mod height;
 mod maps;
 mod model;
