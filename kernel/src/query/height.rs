@@ -101,28 +101,30 @@ impl Survey<'_> {
     /// The height of a tile's surface at a spot of the map under it.
     #[inline(always)]
     pub(super) fn height_on(&self, tile: &Tile<'_>, spot: Spot) -> Height {
-        let spot = spot.in_tile(tile);
+        let (spot, coarse_error) = if tile.slot.tag == Level::FINEST.0 {
+            (spot.in_tile(Level::FINEST, tile.size()), 0)
+        } else {
+            let spot = spot.in_tile(Level(tile.slot.tag), tile.size());
+            (spot, tile.cell_error(spot.cell))
+        };
         let Some(posts) = tile.triangle(spot.cell, spot.is_upper()) else {
             return Height::Pending;
         };
         let [across, down] = spot.parts;
         let (long, short) = (across.max(down), across.min(down));
-        let weights = [PARTS.wrapping_sub(long), long - short, short];
-        let weighted = |corner: usize| u32::from(posts[corner]).wrapping_mul(weights[corner]);
-        let post = weighted(0)
-            .wrapping_add(weighted(1))
-            .wrapping_add(weighted(2));
+        let [first, middle, last] = posts.map(u32::from);
+        let post = (first << 16)
+            .wrapping_add(middle.wrapping_sub(first).wrapping_mul(long))
+            .wrapping_add(last.wrapping_sub(middle).wrapping_mul(short));
 
         let (scale, bounds) = (&tile.frame.scale, &tile.slot.bounds);
-        let part_m = scale.step_m / 32_768.0;
-        let height_m =
-            scale.zero_m + ((post >> 1) as i32 - (scale.zero_post << 15)) as f32 * part_m;
-        // Rounding the position can cost 2⁻¹⁴ of the tile's span at most.
-        let rounding = 2 * u32::from(bounds.highest.wrapping_sub(bounds.lowest)) + 1;
-        let error = (u32::from(tile.cell_error(spot.cell)) << 15) + rounding;
+        // Rounding costs 2⁻¹⁴ of the tile's span for the position, and 2⁻²¹ of the height in `f32`.
+        let rounding = 2 * u32::from(bounds.highest.wrapping_sub(bounds.lowest)) + (post >> 22);
+        let error = (u32::from(coarse_error) << 15) + rounding;
+        let parts = (post >> 1) as i32 - (scale.zero_post << 15);
         let ground = Ground {
-            height_m,
-            error_m: error as f32 * part_m + scale.margin_m(height_m),
+            height_m: scale.zero_m + parts as f32 * scale.part_m,
+            error_m: scale.least_error_m + error as f32 * scale.part_m,
             level: self.level_of(tile),
             is_full_detail: tile.is_full_detail(),
             post,
@@ -130,7 +132,11 @@ impl Survey<'_> {
         if !tile.has_doubts() {
             return Height::Known(ground);
         }
-        if (0..3).any(|corner| weights[corner] != 0 && tile.is_void(posts[corner])) {
+        core::hint::cold_path();
+        if tile.is_void(posts[0]) && long != PARTS
+            || tile.is_void(posts[1]) && long != short
+            || tile.is_void(posts[2]) && short != 0
+        {
             return Height::Void;
         }
         match tile.cover(spot.cell) {

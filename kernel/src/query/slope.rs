@@ -47,7 +47,10 @@ impl Survey<'_> {
     /// As [`Terrain::slope_at`]; pending is `None`.
     pub fn slope_at(&self, position: Position) -> Option<Slope> {
         let (tile, spot) = self.locate(position)?;
-        let (height, spot) = (self.height_on(&tile, spot), spot.in_tile(&tile));
+        let (height, spot) = (
+            self.height_on(&tile, spot),
+            spot.in_tile(tile.key().level, tile.size()),
+        );
         let posts = tile.triangle(spot.cell, spot.is_upper())?;
         if height.estimate().is_none() || posts.iter().any(|&post| tile.is_void(post)) {
             return None;

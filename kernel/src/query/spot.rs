@@ -1,7 +1,7 @@
 //! From a position to a cell, and from a cell to what its tile knows of it.
 
 use crate::tile::{Flags, Frame};
-use crate::{Position, Tile, TileKey};
+use crate::{Level, Position, Tile, TileKey, TileSize};
 
 /// The parts that a cell's side is divided into.
 pub(super) const PARTS: u32 = 1 << 16;
@@ -42,10 +42,10 @@ impl Spot {
         TileKey::of_cell(self.cell, frame.map.tile_size)
     }
 
-    /// A spot on the map, in the cells of a tile over it.
+    /// A spot on the map, in the cells of the tile over it at a level.
     #[inline(always)]
-    pub fn in_tile(self, tile: &Tile<'_>) -> Self {
-        let (level, mask) = (u32::from(tile.slot.tag), tile.size().cells() as u32 - 1);
+    pub fn in_tile(self, level: Level, size: TileSize) -> Self {
+        let (level, mask) = (u32::from(level.0), size.cells() as u32 - 1);
         let along = |cell: u32, parts: u32| {
             let whole = cell.wrapping_shl(16u32.wrapping_sub(level)) & (PARTS - 1);
             (

@@ -19,6 +19,10 @@ pub(crate) struct Scale {
     pub step_m: f32,
     /// The most that a level-0 post differs from the source.
     pub source_error_m: f32,
+    /// A 32,768th of a step, which is what heights between posts are counted in.
+    pub part_m: f32,
+    /// The source's error, a part or two, and the rounding that counting from `zero_post` brings.
+    pub least_error_m: f32,
 }
 
 impl Frame {
@@ -31,6 +35,8 @@ impl Frame {
             zero_m: 0.0,
             step_m: 1.0,
             source_error_m: 0.0,
+            part_m: 0.0,
+            least_error_m: 0.0,
         },
     };
 
@@ -39,14 +45,20 @@ impl Frame {
         let map = &self.map;
         let step_m = map.step_m as f32;
         let zero_post = (0.5 - map.offset_m as f32 / step_m) as u16;
+        let zero_m = map.height_m(zero_post) as f32;
+        // A little over, for the rounding of the sums that it goes into.
+        let source_error_m = map.source_error_m * (1.0 + 4.0 * f32::EPSILON);
         self.root = map.root();
         self.last = [map.area().right, map.area().bottom];
         self.scale = Scale {
             zero_post: zero_post.into(),
-            zero_m: map.height_m(zero_post) as f32,
+            zero_m,
             step_m,
-            // A little over, for the rounding of the sums that it goes into.
-            source_error_m: map.source_error_m * (1.0 + 4.0 * f32::EPSILON),
+            source_error_m,
+            part_m: step_m / 32_768.0,
+            least_error_m: source_error_m
+                + step_m / 16_384.0
+                + (zero_m.abs() + f32::from(zero_post) * step_m) * (4.0 * f32::EPSILON),
         };
     }
 

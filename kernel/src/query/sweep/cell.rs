@@ -147,7 +147,11 @@ impl<'a> Cell<'a> {
         let first_m = scale.metres(first);
         let heights_m = edge.map(|Vertex { place: [x, y], .. }| first_m + (x_m * x + y_m * y));
         let relief_m = x_m.abs() + y_m.abs();
-        let line_error_m = strip.slack_m + strip.line.rounding_m(reach[1]);
+        let rounding_m = strip.line.rounding_m(reach[0]);
+        let (line_error_m, growth_m) = (
+            strip.slack_m + rounding_m,
+            strip.line.rounding_m(reach[1]) - rounding_m,
+        );
         let error_m = f32::from(self.error) * scale.step_m;
         let error_m = error_m
             + scale.margin_m(first_m.abs() + 2.0 * relief_m + error_m)
@@ -158,10 +162,13 @@ impl<'a> Cell<'a> {
         let is_capped = !tile.slot.flags.contains(Flags::UNBOUNDED);
 
         // The ground is under both the raised surface and the tile's highest.
-        let (high, mut cap) = (surface.raised(error_m), surface.raised(error_m));
-        if is_capped {
-            cap = line.gap([self.patch.ceiling_m(bounds.highest.into()) + line_error_m; 2]);
-        }
+        let high = surface.raised(error_m, growth_m);
+        let cap = if is_capped {
+            line.gap([self.patch.ceiling_m(bounds.highest.into()); 2])
+                .raised(line_error_m, growth_m)
+        } else {
+            high
+        };
         let (high_peak, cap_peak) = (high.peak(), cap.peak());
         let (peak_m, peak_at) = if high_peak.0 < cap_peak.0 {
             high_peak
@@ -187,11 +194,13 @@ impl<'a> Cell<'a> {
             (found.surface_at, found.surface_level) = (surface_at, self.patch.level);
         }
         if self.cover == Cover::Bounded {
-            let low = surface.raised(-error_m - relief_m * strip.stray * per_cell);
+            let low = surface.raised(-error_m - relief_m * strip.stray * per_cell, -growth_m);
             let mut contact = low.first_contact();
             if is_capped && self.error != 0 {
                 let lowest_m = scale.metres(bounds.lowest);
-                let low = line.gap([lowest_m - scale.margin_m(lowest_m) - line_error_m; 2]);
+                let low = line
+                    .gap([lowest_m - scale.margin_m(lowest_m); 2])
+                    .raised(-line_error_m, -growth_m);
                 contact = lesser(low.first_contact(), contact);
             }
             found.certain_at = lesser(at(contact), found.certain_at);

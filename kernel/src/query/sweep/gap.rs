@@ -74,9 +74,10 @@ pub(in crate::query) struct Gap {
 
 impl Gap {
     #[inline]
-    pub fn raised(self, by_m: f32) -> Self {
+    pub fn raised(self, by_m: f32, more_at_end_m: f32) -> Self {
         Self {
             start_m: self.start_m + by_m,
+            slope_m: self.slope_m + more_at_end_m,
             ..self
         }
     }

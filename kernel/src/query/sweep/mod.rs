@@ -105,6 +105,7 @@ impl Survey<'_> {
             return;
         };
         let [first, last] = [first, last].map(|cell| TileKey::of_cell(cell, frame.map.tile_size));
+        found.coarsest = self.level.unwrap_or(found.coarsest);
         let apart = (first.x ^ last.x) | (first.y ^ last.y);
         let mut walk = Walk::new(first.ancestor(Level((u16::BITS - apart.leading_zeros()) as u8)));
         while let Some(key) = walk.next() {
@@ -118,7 +119,9 @@ impl Survey<'_> {
             if self.has_answers_under(key) {
                 walk.descend(strip.first_quadrant());
             } else if let Some(tile) = self.tile_for(key) {
-                patch::Patch::new(&tile, self.level_of(&tile), strip, part).search(reach, found);
+                let level = self.level.unwrap_or(tile.key().level);
+                found.coarsest = found.coarsest.max(level);
+                patch::Patch::new(&tile, level, strip, part).search(reach, found);
             } else {
                 strip.note_unknown(&part, Doubt::Pending, found);
             }

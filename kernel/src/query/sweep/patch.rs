@@ -63,7 +63,7 @@ impl<'a> Patch<'a> {
     pub fn search(&self, reach: [f32; 2], found: &mut Findings) {
         let (tile, strip) = (self.tile, self.strip);
         let (bounds, flags) = (&tile.slot.bounds, tile.slot.flags);
-        found.coarsest = found.coarsest.max(self.level);
+
         if flags.contains(Flags::ALL_VOID) {
             return strip.note_unknown(&self.part, Doubt::Void, found);
         }
