@@ -124,7 +124,7 @@ pub struct Conflict {
 impl Terrain<'_> {
     /// The highest ground between two opposite corners, edges included.
     ///
-    /// At worst it visits each resident cell in the box, but a tile that lies wholly inside
+    /// At worst it visits each resident cell in the box twice, but a tile that lies wholly inside
     /// answers from its bounds.
     pub fn highest_in(&self, corner: Position, opposite: Position) -> Highest {
         self.finest().highest_in(corner, opposite)
@@ -133,7 +133,7 @@ impl Terrain<'_> {
     /// The highest ground within `half_width_m` of the line between two positions. The corridor
     /// has square ends, which reach that far past both.
     ///
-    /// At worst it visits each resident cell in the corridor's bounding box.
+    /// At worst it visits each resident cell in the corridor's bounding box twice.
     pub fn highest_along(&self, from: Position, to: Position, half_width_m: f32) -> Highest {
         self.finest().highest_along(from, to, half_width_m)
     }
@@ -141,7 +141,7 @@ impl Terrain<'_> {
     /// The worst rise of the ground above a climb line, the first conflict, and how far the way is
     /// known to be clear.
     ///
-    /// At worst it visits each resident cell under the line, or in its bounding box if it is wide.
+    /// At worst it visits twice each resident cell under the line, or in a wide one's bounding box.
     pub fn clearance(&self, climb: Climb) -> Clearance {
         self.finest().clearance(climb)
     }
@@ -158,8 +158,8 @@ impl Survey<'_> {
     /// As [`Terrain::highest_along`].
     pub fn highest_along(&self, from: Position, to: Position, half_width_m: f32) -> Highest {
         let mut found = Findings::new(Goal::Highest);
-        match Path::with_ends(&self.terrain.frame.map, from, to, half_width_m) {
-            Some(path) => self.sweep_path(&path, &Line::DATUM, half_width_m, &mut found),
+        match &Path::with_ends(&self.terrain.frame.map, from, to, half_width_m) {
+            Some(path) => self.sweep_path(path, &Line::DATUM, half_width_m, &mut found),
             None => found.note_unknown(0.0, self.refusal().doubt),
         }
         Highest::of(&found)

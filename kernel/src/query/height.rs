@@ -1,6 +1,7 @@
 use super::Survey;
 use super::spot::{Cover, PARTS, Spot};
-use crate::{Level, Map, Position, Terrain, Tile};
+use crate::tile::{Flags, Scale, Slot};
+use crate::{Level, Map, Position, Terrain, Tile, TileKey};
 
 /// The answer to "how high is the ground here?".
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,30 +63,96 @@ impl Ground {
     pub fn precise_height_m(&self, map: &Map) -> f64 {
         map.offset_m + f64::from(self.post) / 65_536.0 * map.step_m
     }
+
+    /// The ground among a triangle's posts, on a tile with this error in steps. `long` and `short`
+    /// are the greater and the lesser of the parts across and down the cell.
+    #[inline(always)]
+    fn on_triangle(
+        (scale, slot): (&Scale, &Slot),
+        posts: [u16; 3],
+        [long, short]: [u32; 2],
+        coarse_error: u16,
+    ) -> Self {
+        let (first, middle, last) = (
+            u32::from(posts[0]),
+            u32::from(posts[1]),
+            u32::from(posts[2]),
+        );
+        let post = (first << 16)
+            .wrapping_add(middle.wrapping_sub(first).wrapping_mul(long))
+            .wrapping_add(last.wrapping_sub(middle).wrapping_mul(short));
+        // Rounding costs 2⁻¹⁴ of the tile's span for the position, and 2⁻²¹ of the height in `f32`.
+        let span = u32::from(slot.bounds.highest).wrapping_sub(slot.bounds.lowest.into());
+        let error = (span << 1).wrapping_add((u32::from(coarse_error) << 15) + (post >> 22));
+        let parts = (post >> 1) as i32 - (scale.zero_post << 15);
+        Self {
+            height_m: scale.zero_m + parts as f32 * scale.part_m,
+            error_m: scale.least_error_m + error as f32 * scale.part_m,
+            level: Level(slot.tag),
+            is_full_detail: slot.flags.contains(Flags::FINAL),
+            post,
+        }
+    }
 }
 
 impl Terrain<'_> {
-    /// The height at a position, from the finest resident tile. It looks for one tile a level at
-    /// most.
+    /// The height at a position, from the finest resident tile. It looks for one tile a level,
+    /// twice over at most.
+    #[inline]
     pub fn height_at(&self, position: Position) -> Height {
-        self.finest().height(position)
+        match self.plain_ground(position) {
+            Some(ground) => Height::Known(ground),
+            None => self.any_height(position),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn any_height(&self, position: Position) -> Height {
+        self.finest().height_at(position)
+    }
+
+    /// The everyday case, inside the far edges and away from unknown ground, with no [`Tile`] made.
+    #[inline(always)]
+    fn plain_ground(&self, position: Position) -> Option<Ground> {
+        let (frame, size) = (&self.frame, self.frame.map.tile_size);
+        let cell = [position.post()[0] as u32, position.post()[1] as u32];
+        if cell[0] >= frame.last[0] || cell[1] >= frame.last[1] {
+            return None;
+        }
+        let key = TileKey::of_cell(cell, size);
+        let (index, slot) = self.index.find_covering(key, frame.root.level)?;
+        let parts = [position.x as u32 >> 16, position.y as u32 >> 16];
+        let (spot, coarse_error) = Spot { cell, parts }.with_error(slot, size);
+        let posts = spot.triangle(self.posts, index * size.posts(), size)?;
+        if slot.has_doubts() {
+            core::hint::cold_path();
+            let is_void = |void| posts[0] == void || posts[1] == void || posts[2] == void;
+            if slot.cover(spot.cell, size) != Cover::Bounded
+                || frame.map.void_post.is_some_and(is_void)
+            {
+                return None;
+            }
+        }
+        Some(Ground::on_triangle(
+            (&frame.scale, slot),
+            posts,
+            spot.long_and_short(),
+            coarse_error,
+        ))
     }
 }
 
 impl Survey<'_> {
     /// As [`Terrain::height_at`].
+    #[inline(never)]
     pub fn height_at(&self, position: Position) -> Height {
-        self.height(position)
-    }
-
-    #[inline(always)]
-    fn height(&self, position: Position) -> Height {
         let frame = &self.terrain.frame;
         let Some(spot) = Spot::on_map(frame, position) else {
             return self.off_map();
         };
-        match self.tile_for(spot.key(frame)) {
-            Some(tile) => self.height_on(&tile, spot),
+        match &self.tile_for(spot.key(frame)) {
+            Some(tile) => self.height_on(tile, spot),
             None => Height::Pending,
         }
     }
@@ -101,35 +168,21 @@ impl Survey<'_> {
     /// The height of a tile's surface at a spot of the map under it.
     #[inline(always)]
     pub(super) fn height_on(&self, tile: &Tile<'_>, spot: Spot) -> Height {
-        let (spot, coarse_error) = if tile.slot.tag == Level::FINEST.0 {
-            (spot.in_tile(Level::FINEST, tile.size()), 0)
-        } else {
-            let spot = spot.in_tile(Level(tile.slot.tag), tile.size());
-            (spot, tile.cell_error(spot.cell))
-        };
-        let Some(posts) = tile.triangle(spot.cell, spot.is_upper()) else {
+        let (spot, coarse_error) = spot.with_error(tile.slot, tile.size());
+        let Some(posts) = spot.triangle(tile.posts, 0, tile.size()) else {
             return Height::Pending;
         };
-        let [across, down] = spot.parts;
-        let (long, short) = (across.max(down), across.min(down));
-        let [first, middle, last] = posts.map(u32::from);
-        let post = (first << 16)
-            .wrapping_add(middle.wrapping_sub(first).wrapping_mul(long))
-            .wrapping_add(last.wrapping_sub(middle).wrapping_mul(short));
-
-        let (scale, bounds) = (&tile.frame.scale, &tile.slot.bounds);
-        // Rounding costs 2⁻¹⁴ of the tile's span for the position, and 2⁻²¹ of the height in `f32`.
-        let rounding = 2 * u32::from(bounds.highest.wrapping_sub(bounds.lowest)) + (post >> 22);
-        let error = (u32::from(coarse_error) << 15) + rounding;
-        let parts = (post >> 1) as i32 - (scale.zero_post << 15);
+        let [long, short] = spot.long_and_short();
         let ground = Ground {
-            height_m: scale.zero_m + parts as f32 * scale.part_m,
-            error_m: scale.least_error_m + error as f32 * scale.part_m,
             level: self.level_of(tile),
-            is_full_detail: tile.is_full_detail(),
-            post,
+            ..Ground::on_triangle(
+                (&tile.frame.scale, tile.slot),
+                posts,
+                [long, short],
+                coarse_error,
+            )
         };
-        if !tile.has_doubts() {
+        if !tile.slot.has_doubts() {
             return Height::Known(ground);
         }
         core::hint::cold_path();
@@ -139,7 +192,7 @@ impl Survey<'_> {
         {
             return Height::Void;
         }
-        match tile.cover(spot.cell) {
+        match tile.slot.cover(spot.cell, tile.size()) {
             Cover::Bounded => Height::Known(ground),
             Cover::PartlyVoid => Height::Doubtful(ground),
             Cover::Unbounded => Height::Doubtful(Ground {

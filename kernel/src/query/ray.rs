@@ -1,6 +1,6 @@
 use super::sweep::{Findings, Goal, Line, MAX_CELLS, Path, greater, lesser};
 use super::{Doubt, Earth, Point, Survey, Unsure};
-use crate::{Level, Terrain};
+use crate::{Level, Map, Terrain};
 
 /// A ray is followed this many cells, and then afresh for four times as far, and so on. That
 /// keeps a near hit as exact as if the range were short.
@@ -30,13 +30,22 @@ impl Ray {
         }
     }
 
-    fn unit_direction(&self) -> Option<[f32; 3]> {
+    /// The ray's first so many cells, or all of it, as metres along x, y and z and as a length.
+    #[inline(never)]
+    fn reach_m(&self, map: &Map, cells: u32) -> Option<([f32; 3], f32)> {
         let [x, y, z] = self.direction;
         // Scaled first, so that the squares can neither overflow nor vanish.
         let largest = greater(greater(x.abs(), y.abs()), z.abs());
         let [x, y, z] = [x / largest, y / largest, z / largest];
-        let length = libm::sqrtf(x * x + y * y + z * z);
-        (length.is_finite() && self.range_m > 0.0).then(|| [x / length, y / length, z / length])
+        let (length, cell_m) = (
+            libm::sqrtf(x * x + y * y + z * z),
+            map.ground_cell_m(self.from.position),
+        );
+        let cells_m = cells as f32 * length / greater(x.abs() / cell_m[0], y.abs() / cell_m[1]);
+        let reach_m = lesser(cells_m, lesser(self.range_m, MAX_RANGE_M));
+        let scale = reach_m / length;
+        (length.is_finite() && self.range_m > 0.0)
+            .then_some(([x * scale, y * scale, z * scale], reach_m))
     }
 }
 
@@ -61,6 +70,24 @@ impl Cast {
             None
         }
     }
+
+    #[inline(never)]
+    fn of(found: &Findings, path: &Path, line: &Line, reach_m: f32) -> Self {
+        let clear_m = path.share_before(found.clear_until()) * reach_m;
+        let Some(hit) = path.conflict(found.surface_at) else {
+            return (found.unsure(path)).map_or(Self::Clear, |unsure| {
+                Self::Unsure(Unsure { clear_m, ..unsure })
+            });
+        };
+        let share = path.share(found.surface_at);
+        Self::Hit(Hit {
+            distance_m: share * reach_m,
+            point: Point::new(hit.position, line.height_m(share)),
+            nearest_m: clear_m,
+            furthest_m: path.share_after(found.certain_at) * reach_m,
+            level: found.surface_level,
+        })
+    }
 }
 
 /// Where a ray first meets the resident surface, and how far that can be trusted.
@@ -83,7 +110,8 @@ pub struct Hit {
 impl Terrain<'_> {
     /// Where a ray first meets the triangles of the finest resident tiles.
     ///
-    /// At worst it visits each resident cell under the ray three times.
+    /// It is followed for 512 cells, and then afresh for four times as many until it is settled:
+    /// seven times at most, each a visit at worst to every resident cell under it.
     ///
     /// ```no_run
     /// use tussock::{Earth, Point, Ray};
@@ -104,70 +132,42 @@ impl Terrain<'_> {
 impl Survey<'_> {
     /// As [`Terrain::cast`].
     pub fn cast(&self, ray: Ray, earth: Earth) -> Cast {
-        let (frame, from) = (&self.terrain.frame, ray.from);
-        let mut answer = Cast::Unsure(self.refusal());
-        let Some(direction) = ray.unit_direction() else {
-            return answer;
-        };
-        let cell_m = frame.map.ground_cell_m(from.position);
-        let cells_per_m = greater(
-            direction[0].abs() / cell_m[0],
-            direction[1].abs() / cell_m[1],
-        );
-        // After this many cells it has left the map for good.
-        let [x, y] = from.position.post().map(i32::unsigned_abs);
-        let beyond = x
-            .max(y)
-            .max(frame.last[0])
-            .max(frame.last[1])
-            .saturating_mul(2);
-        let range_m = lesser(ray.range_m, MAX_RANGE_M);
-        let mut cells = FIRST_REACH_CELLS;
-        while cells <= MAX_CELLS {
-            let reach_m = lesser(cells as f32 / cells_per_m, range_m);
-            answer = self.cast_to(from, direction, reach_m, earth);
-            let is_settled = answer.hit().is_some_and(|hit| hit.furthest_m.is_finite());
-            if is_settled || reach_m == range_m {
+        let (frame, from) = (&self.terrain.frame, ray.from.position);
+        // After twice this many cells it has left the map for good.
+        let [x, y] = from.post();
+        let size = (x.unsigned_abs().max(y.unsigned_abs())).max(frame.last[0].max(frame.last[1]));
+        let (mut answer, mut cells) = (Cast::Unsure(self.refusal()), FIRST_REACH_CELLS);
+        while let Some(([x_m, y_m, z_m], reach_m)) = ray.reach_m(&frame.map, cells) {
+            let to = Path::end_of(&frame.map, from, [x_m, y_m], earth);
+            let Some(path) = &mut Path::straight(&frame.map, from, to) else {
                 break;
+            };
+            path.follow(&frame.map, earth);
+            path.refine();
+            let drop_m = 0.5 * path.length_m * path.length_m * earth.curvature_per_m;
+            let line = Line {
+                start_m: ray.from.height_m,
+                rise_m: z_m + drop_m,
+                sag_m: drop_m,
+            };
+            let mut found = Findings::new(Goal::Contact);
+            self.sweep_path(path, &line, 0.0, &mut found);
+            let is_whole = reach_m >= lesser(ray.range_m, MAX_RANGE_M);
+            let is_last = cells / 2 >= size || cells >= MAX_CELLS;
+            if is_last && !is_whole {
+                found.note_unknown(1.0, Doubt::Outside);
             }
-            if answer == Cast::Clear {
-                answer = Cast::Unsure(Unsure {
-                    clear_m: reach_m,
-                    doubt: Doubt::Outside,
-                });
+            answer = Cast::of(&found, path, &line, reach_m);
+            if is_whole || is_last || found.certain_at.is_finite() {
+                return answer;
             }
-            cells = if cells < beyond { cells * 4 } else { u32::MAX };
+            cells *= 4;
         }
-        answer
-    }
-
-    fn cast_to(&self, from: Point, [x, y, z]: [f32; 3], reach_m: f32, earth: Earth) -> Cast {
-        let map = &self.terrain.frame.map;
-        let Some(path) = Path::heading(map, from.position, [x * reach_m, y * reach_m], earth)
-        else {
-            return Cast::Unsure(self.refusal());
-        };
-        let drop_m = 0.5 * path.length_m * path.length_m * earth.curvature_per_m;
-        let line = Line {
-            start_m: from.height_m,
-            rise_m: z * reach_m + drop_m,
-            sag_m: drop_m,
-        };
-        let mut found = Findings::new(Goal::Contact);
-        self.sweep_path(&path, &line, 0.0, &mut found);
-        let clear_m = path.share_before(found.clear_until()) * reach_m;
-        let Some(hit) = path.conflict(found.surface_at) else {
-            return (found.unsure(&path)).map_or(Cast::Clear, |unsure| {
-                Cast::Unsure(Unsure { clear_m, ..unsure })
-            });
-        };
-        let share = path.share(found.surface_at);
-        Cast::Hit(Hit {
-            distance_m: share * reach_m,
-            point: Point::new(hit.position, line.height_m(share)),
-            nearest_m: clear_m,
-            furthest_m: path.share_after(found.certain_at) * reach_m,
-            level: found.surface_level,
-        })
+        // A stretch that was too long to follow leaves the rest of the range unknown.
+        if answer == Cast::Clear {
+            Cast::Unsure(self.refusal())
+        } else {
+            answer
+        }
     }
 }

@@ -1,5 +1,5 @@
-use super::sweep::{Findings, Goal, Line, Path};
-use super::{Conflict, Earth, Point, Survey, Unsure};
+use super::sweep::{Findings, Goal, Line, Path, lesser};
+use super::{Conflict, Doubt, Earth, Point, Survey, Unsure};
 use crate::Terrain;
 
 /// The answer to "can one point be seen from another?".
@@ -25,7 +25,8 @@ impl Terrain<'_> {
     /// Whether the ground comes between two points. Distances are metres over the ground.
     ///
     /// An end that lies on the ground is within the ground's error, so it is never clear: give
-    /// the eye and the target their heights. At worst it visits each resident cell under the line.
+    /// the eye and the target their heights. At worst it visits each resident cell under the line
+    /// twice.
     ///
     /// ```no_run
     /// use tussock::{Earth, Point, Sight};
@@ -49,23 +50,29 @@ impl Survey<'_> {
     /// As [`Terrain::sight`].
     pub fn sight(&self, from: Point, to: Point, earth: Earth) -> Sight {
         let map = &self.terrain.frame.map;
-        let mut found = Findings::new(Goal::Contact);
-        let Some(path) = Path::over(map, from.position, to.position, earth) else {
+        let Some(path) = &mut Path::straight(map, from.position, to.position) else {
             return Sight::Unsure(self.refusal());
         };
+        path.follow(map, earth);
         let (rise_m, length_m) = (to.height_m - from.height_m, path.length_m);
         // The second term is there because verticals fan out, so a sloping line is steeper at the top.
-        let squares = 0.5 * length_m * length_m + (rise_m * rise_m).min(length_m * length_m);
+        let squares = 0.5 * length_m * length_m + lesser(rise_m * rise_m, length_m * length_m);
         let line = Line {
             start_m: from.height_m,
             rise_m,
             sag_m: squares * earth.curvature_per_m,
         };
-        self.sweep_path(&path, &line, 0.0, &mut found);
-        match (path.conflict(found.certain_at), found.unsure(&path)) {
-            (Some(conflict), _) => Sight::Blocked(conflict),
-            (None, Some(unsure)) => Sight::Unsure(unsure),
-            (None, None) => Sight::Clear,
+        loop {
+            let mut found = Findings::new(Goal::Contact);
+            self.sweep_path(path, &line, 0.0, &mut found);
+            if let Some(conflict) = path.conflict(found.certain_at) {
+                return Sight::Blocked(conflict);
+            }
+            match found.unsure(path) {
+                None => return Sight::Clear,
+                Some(unsure) if unsure.doubt == Doubt::Close && path.refine() => {}
+                Some(unsure) => return Sight::Unsure(unsure),
+            }
         }
     }
 }

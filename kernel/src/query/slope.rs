@@ -51,7 +51,7 @@ impl Survey<'_> {
             self.height_on(&tile, spot),
             spot.in_tile(tile.key().level, tile.size()),
         );
-        let posts = tile.triangle(spot.cell, spot.is_upper())?;
+        let posts = spot.triangle(tile.posts, 0, tile.size())?;
         if height.estimate().is_none() || posts.iter().any(|&post| tile.is_void(post)) {
             return None;
         }

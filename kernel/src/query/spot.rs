@@ -1,7 +1,7 @@
 //! From a position to a cell, and from a cell to what its tile knows of it.
 
-use crate::tile::{Flags, Frame};
-use crate::{Level, Position, Tile, TileKey, TileSize};
+use crate::tile::{Flags, Frame, Slot};
+use crate::{Level, Position, TileKey, TileSize};
 
 /// The parts that a cell's side is divided into.
 pub(super) const PARTS: u32 = 1 << 16;
@@ -63,6 +63,40 @@ impl Spot {
         }
     }
 
+    /// A spot on the map in the cells of a slot's tile, and that tile's error there.
+    #[inline(always)]
+    pub fn with_error(self, slot: &Slot, size: TileSize) -> (Self, u16) {
+        if slot.tag == Level::FINEST.0 {
+            return (self.in_tile(Level::FINEST, size), 0);
+        }
+        let spot = self.in_tile(Level(slot.tag), size);
+        (spot, slot.cell_error(spot.cell, size))
+    }
+
+    /// The posts of its triangle: top left, the one off the diagonal, bottom right. The tile
+    /// starts at `first_row` of `posts`.
+    #[inline(always)]
+    pub fn triangle(self, posts: &[u16], first_row: usize, size: TileSize) -> Option<[u16; 3]> {
+        let (column, row, side) = (self.cell[0] as usize, self.cell[1] as usize, size.posts());
+        let first = (first_row + row) * side + column;
+        let middle = first + if self.is_upper() { 1 } else { side };
+        Some([
+            *posts.get(first)?,
+            *posts.get(middle)?,
+            *posts.get(first + side + 1)?,
+        ])
+    }
+
+    #[inline(always)]
+    pub const fn long_and_short(self) -> [u32; 2] {
+        let [across, down] = self.parts;
+        if self.is_upper() {
+            [across, down]
+        } else {
+            [down, across]
+        }
+    }
+
     /// Whether it lies in the triangle that has the cell's top right corner.
     #[inline(always)]
     pub const fn is_upper(self) -> bool {
@@ -82,54 +116,42 @@ pub(super) enum Cover {
     Void,
 }
 
-impl Tile<'_> {
-    /// Whether anything under it is void or unbounded.
+impl Slot {
+    /// Whether anything under its tile is void or unbounded.
     #[inline(always)]
     pub(super) const fn has_doubts(&self) -> bool {
         let doubts = Flags::ALL_VOID
             .union(Flags::SOME_VOID)
             .union(Flags::UNBOUNDED);
-        self.slot.flags.intersects(doubts)
-    }
-
-    /// The posts of one of a cell's triangles: top left, the one off the diagonal, bottom right.
-    #[inline(always)]
-    pub(super) fn triangle(&self, [column, row]: [u32; 2], is_upper: bool) -> Option<[u16; 3]> {
-        let side = self.size().posts();
-        let first = row as usize * side + column as usize;
-        let posts = self.posts.get(first..)?.get(..side + 2)?;
-        Some([
-            *posts.first()?,
-            *posts.get(if is_upper { 1 } else { side })?,
-            *posts.last()?,
-        ])
+        self.flags.intersects(doubts)
     }
 
     /// The most that level 0 differs from the surface in a cell, in steps.
     #[inline(always)]
-    pub(super) fn cell_error(&self, cell: [u32; 2]) -> u16 {
-        self.slot.bounds.block_error(self.block(cell))
+    pub(super) fn cell_error(&self, cell: [u32; 2], size: TileSize) -> u16 {
+        self.bounds.block_error(block(cell, size))
     }
 
     #[inline(always)]
-    pub(super) fn cover(&self, cell: [u32; 2]) -> Cover {
-        let (voids, flags) = (&self.slot.bounds.voids, self.slot.flags);
-        let [column, row] = cell.map(|index| index >> (self.size().cells_log2() - 3) & 7);
-        if flags.contains(Flags::ALL_VOID) || voids.all >> (self.block(cell) & 15) & 1 != 0 {
+    pub(super) fn cover(&self, cell: [u32; 2], size: TileSize) -> Cover {
+        let (voids, shift) = (&self.bounds.voids, size.cells_log2() - 3);
+        if self.flags.contains(Flags::ALL_VOID) {
             Cover::Void
-        } else if voids.any[row as usize] >> column & 1 == 0 {
+        } else if voids.any[(cell[1] >> shift) as usize & 7] >> (cell[0] >> shift & 7) & 1 == 0 {
             Cover::Bounded
-        } else if flags.contains(Flags::UNBOUNDED) {
+        } else if voids.all >> (block(cell, size) & 15) & 1 != 0 {
+            Cover::Void
+        } else if self.flags.contains(Flags::UNBOUNDED) {
             Cover::Unbounded
         } else {
             Cover::PartlyVoid
         }
     }
+}
 
-    /// Which of the 4×4 blocks a cell lies in.
-    #[inline(always)]
-    const fn block(&self, [column, row]: [u32; 2]) -> usize {
-        let shift = self.size().cells_log2() - 2;
-        ((row >> shift) * 4 + (column >> shift)) as usize
-    }
+/// Which of a tile's 4×4 blocks a cell lies in.
+#[inline(always)]
+const fn block([column, row]: [u32; 2], size: TileSize) -> usize {
+    let shift = size.cells_log2() - 2;
+    ((row >> shift) * 4 + (column >> shift)) as usize
 }

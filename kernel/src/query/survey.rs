@@ -46,15 +46,15 @@ impl Terrain<'_> {
 
 impl<'a> Survey<'a> {
     /// The tile that answers for the square of `key`, leaving aside any finer ones.
-    #[inline]
+    #[inline(never)]
     pub(super) fn tile_for(&self, key: TileKey) -> Option<Tile<'a>> {
-        let Some(level) = self.level else {
-            return self.terrain.tile_covering(key);
-        };
-        self.terrain
-            .tile_covering(key.ancestor(level))
-            .filter(|tile| tile.key().level == level || tile.is_full_detail())
-            .filter(|tile| !tile.slot.flags.contains(Flags::DIRTY))
+        let key = self.level.map_or(key, |level| key.ancestor(level));
+        self.terrain.tile_covering(key).filter(|tile| {
+            self.level.is_none_or(|level| {
+                (tile.key().level == level || tile.is_full_detail())
+                    && !tile.slot.flags.contains(Flags::DIRTY)
+            })
+        })
     }
 
     /// The tile that answers at a position, and the place on the map.

@@ -77,17 +77,19 @@ impl<'a> Index<'a> {
         self.find_tagged(key.xy(), key.level.0)
     }
 
-    /// The slot of a tile, or else of its nearest resident ancestor.
+    /// The slot of a tile, or else of its nearest resident ancestor up to the `top` level.
     #[inline(always)]
-    pub fn find_covering(&self, key: TileKey) -> Option<(usize, &Slot)> {
+    pub fn find_covering(&self, key: TileKey, top: Level) -> Option<(usize, &Slot)> {
         let (mut xy, mut level) = (key.xy(), key.level.0);
-        while level <= Level::COARSEST.0 {
+        loop {
             if let Some(found) = self.probe(xy, level) {
                 return Some(found);
             }
+            if level >= top.0 {
+                return None;
+            }
             (xy, level) = (xy >> 1 & 0x7fff_7fff, level + 1);
         }
-        None
     }
 
     /// Whether any resident tile lies under this one.

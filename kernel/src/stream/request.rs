@@ -260,7 +260,7 @@ impl Terrain<'_> {
     /// callers that are in no hurry.
     #[inline(never)]
     pub(super) fn covering_slot(&self, key: TileKey) -> Option<(usize, &Slot)> {
-        self.index.find_covering(key)
+        self.index.find_covering(key, self.frame.root.level)
     }
 
     /// The slot of the nearest ancestor whose posts are as stored, and its child towards `key`.

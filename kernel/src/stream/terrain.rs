@@ -39,7 +39,7 @@ use crate::{Area, Level, Look, Map, Position, ShortBuffer, Tile, TileKey, TileSi
 /// ```
 pub struct Terrain<'a> {
     pub(crate) index: Index<'a>,
-    pub(super) posts: &'a mut [u16],
+    pub(crate) posts: &'a mut [u16],
     pub(super) classes: &'a mut [u8],
     /// Set with `classes`, so that firmware without them does not link their decoder.
     pub(super) decode_classes: Option<DecodeClasses>,
@@ -246,7 +246,7 @@ impl<'a> Terrain<'a> {
     /// A tile, or else its nearest resident ancestor.
     #[inline]
     pub(crate) fn tile_covering(&self, key: TileKey) -> Option<Tile<'_>> {
-        self.tile_in(self.index.find_covering(key)?)
+        self.tile_in(self.index.find_covering(key, self.frame.root.level)?)
     }
 
     #[inline]

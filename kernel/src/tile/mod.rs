@@ -9,7 +9,7 @@ mod writer;
 use core::ops::RangeInclusive;
 
 pub use editor::{Edits, TileEditor};
-pub(crate) use frame::Frame;
+pub(crate) use frame::{Frame, Scale};
 pub use sample::{Raster, Sample};
 pub(crate) use slot::{Bounds, Flags, Slot};
 pub use writer::{Generator, TileWriter};

@@ -1,16 +1,14 @@
 //! Measures a cell's two triangles against the line, exactly.
 
-use super::patch::Patch;
 use super::strip::Vertex;
-use super::{Findings, Goal, Rectangle, greater, lesser};
+use super::{Findings, Goal, Patch, Rectangle, Strip, greater, lesser};
+use crate::Tile;
 use crate::query::Doubt;
 use crate::query::spot::Cover;
 use crate::tile::Flags;
 
 /// The part of one of a tile's cells that lies in a patch.
-pub(super) struct Cell<'a> {
-    patch: &'a Patch<'a>,
-    index: [u32; 2],
+pub(super) struct Cell {
     part: Rectangle,
     /// Its first post, counted from the strip's base.
     origin: [i32; 2],
@@ -20,37 +18,66 @@ pub(super) struct Cell<'a> {
     cover: Cover,
 }
 
-impl<'a> Cell<'a> {
-    #[inline]
-    pub fn new(patch: &'a Patch<'a>, index: [u32; 2]) -> Self {
-        let tile = patch.tile;
-        let origin =
-            [0, 1].map(|axis| patch.origin[axis].wrapping_add((index[axis] << patch.shift) as i32));
-        let [first, last] = patch.part;
-        Self {
-            patch,
-            index,
-            part: [
-                [0, 1].map(|axis| origin[axis].max(first[axis])),
-                [0, 1].map(|axis| (origin[axis] + (1 << patch.shift)).min(last[axis])),
-            ],
-            origin,
-            posts: tile.corners(index, tile.size().posts()).unwrap_or_default(),
-            error: tile.cell_error(index),
-            cover: if tile.has_doubts() {
-                tile.cover(index)
-            } else {
-                Cover::Bounded
-            },
-        }
+impl Tile<'_> {
+    /// A cell's posts, row by row.
+    #[inline(always)]
+    pub(super) fn corners(&self, [column, row]: [u32; 2]) -> Option<[u16; 4]> {
+        let side = self.size().posts();
+        let posts = self.posts.get(row as usize * side + column as usize..)?;
+        let ([a, b], [c, d]) = (*posts.first_chunk()?, *posts.get(side..)?.first_chunk()?);
+        Some([a, b, c, d])
+    }
+}
+
+impl Cell {
+    #[inline(always)]
+    fn origin(patch: &Patch<'_>, [column, row]: [u32; 2]) -> [i32; 2] {
+        let ([left, top], shift) = (patch.origin(), patch.shift());
+        [
+            left.wrapping_add((column << shift) as i32),
+            top.wrapping_add((row << shift) as i32),
+        ]
     }
 
-    /// The whole of a level patch, as one cell.
+    #[inline(always)]
+    pub fn part(patch: &Patch<'_>, index: [u32; 2]) -> Rectangle {
+        let ([left, top], [first, last]) = (Self::origin(patch, index), patch.part);
+        let size = 1 << patch.shift();
+        [
+            [left.max(first[0]), top.max(first[1])],
+            [(left + size).min(last[0]), (top + size).min(last[1])],
+        ]
+    }
+
+    /// A cell of the patch's tile, unless a closer look than the scan's rules it out.
+    #[inline(never)]
+    pub fn if_news(patch: &Patch<'_>, index: [u32; 2], found: &Findings) -> Option<Self> {
+        let (tile, part) = (&patch.tile, Self::part(patch, index));
+        let cell = Self {
+            part,
+            origin: Self::origin(patch, index),
+            posts: tile.corners(index)?,
+            error: tile.slot.cell_error(index, tile.size()),
+            cover: tile.slot.cover(index, tile.size()),
+        };
+        let reach = patch.strip.reach(&part);
+        let at = patch.strip.at(reach[0]);
+        let highest = cell
+            .posts
+            .iter()
+            .fold(0, |highest, &post| post.max(highest));
+        let ceiling_m = patch.ceiling_m(u32::from(highest) + u32::from(cell.error));
+        let is_news = ceiling_m - patch.floor_m(reach) >= found.bar_m(at)
+            || at < found.unknown_at
+                && (cell.cover != Cover::Bounded
+                    || cell.posts.iter().any(|&post| tile.is_void(post)));
+        (is_news && reach[0] <= reach[1] && !found.is_settled_by(at)).then_some(cell)
+    }
+
+    /// The whole of a flat patch, as one cell.
     #[inline]
-    pub fn flat(patch: &'a Patch<'a>) -> Self {
+    pub const fn flat(patch: &Patch<'_>) -> Self {
         Self {
-            patch,
-            index: [0; 2],
             part: patch.part,
             origin: patch.part[0],
             posts: [patch.tile.slot.bounds.highest; 4],
@@ -59,73 +86,65 @@ impl<'a> Cell<'a> {
         }
     }
 
-    /// Measures it unless a closer look rules it out, and says if the rest of the patch is moot.
-    #[inline]
-    pub fn search(&self, seeks_doubts: bool, found: &mut Findings) -> bool {
-        let (patch, strip) = (self.patch, self.patch.strip);
-        let reach = strip.reach(&self.part);
-        let at = strip.at(reach[0]);
-        if found.is_settled_by(at) {
-            // The cells under a segment come in order.
-            return !strip.is_wide;
-        }
-        let highest = self.posts.into_iter().fold(0, u16::max);
-        let ceiling_m = patch.ceiling_m(u32::from(highest) + u32::from(self.error));
-        let is_news = ceiling_m - patch.floor_m(reach) >= found.bar_m(at)
-            || seeks_doubts && at < found.unknown_at && patch.tile.doubts(self.index, self.posts);
-        if is_news && reach[0] <= reach[1] {
-            self.measure(found);
-        }
-        false
-    }
-
+    /// One of the [edges](Strip::outline_edges) of the strip's overlap with its triangles.
     #[inline(never)]
-    pub fn measure(&self, found: &mut Findings) {
-        let strip = self.patch.strip;
-        strip.outline(&self.part, &mut |edge| self.measure_across(edge, found));
-        if !strip.is_wide {
-            return;
+    pub fn edge(&self, strip: &Strip, index: u32) -> Option<[Vertex; 2]> {
+        if index != Strip::DIAGONAL {
+            return strip.outline_edge(&self.part, index);
         }
-        let from_origin = |posts: [i32; 2]| [0, 1].map(|axis| posts[axis] - self.origin[axis]);
-        let [[left, top], [right, bottom]] = self.part.map(from_origin);
-        let ends = [left.max(top), right.min(bottom)];
-        let diagonal = ends.map(|offset| self.origin.map(|post| (post + offset) as f32));
-        if let Some(edge) = strip.clip(diagonal).filter(|_| ends[0] <= ends[1]) {
-            self.measure_across(edge, found);
-        }
+        let ([[left, top], [right, bottom]], [x, y]) = (self.part, self.origin);
+        let (first, last) = ((left - x).max(top - y), (right - x).min(bottom - y));
+        let place = |offset: i32| [(x + offset) as f32, (y + offset) as f32];
+        strip
+            .clip([place(first), place(last)])
+            .filter(|_| first <= last)
     }
 
     /// Measures an edge that may cross the diagonal.
-    #[inline(never)]
-    fn measure_across(&self, mut edge: [Vertex; 2], found: &mut Findings) {
-        if edge[1].along < edge[0].along {
-            edge.reverse();
-        }
-        let per_cell = 1.0 / (1 << self.patch.shift) as f32;
-        let [from, to] = edge.map(|vertex| Vertex {
-            place: [0, 1].map(|axis| (vertex.place[axis] - self.origin[axis] as f32) * per_cell),
-            along: greater(vertex.along, 0.0),
-        });
-        let [first, last] = [from, to].map(|vertex| vertex.place[0] - vertex.place[1]);
-        if first * last < 0.0 {
-            let middle = from.towards(to, first / (first - last));
-            self.measure_edge([from, middle], first > 0.0, per_cell, found);
-            self.measure_edge([middle, to], last > 0.0, per_cell, found);
-        } else {
-            self.measure_edge([from, to], first + last >= 0.0, per_cell, found);
+    #[inline(always)]
+    pub fn measure(&self, patch: &Patch<'_>, edge: &mut [Vertex; 2], found: &mut Findings) {
+        let middle = self.split(patch, edge);
+        self.measure_in_triangle(
+            patch,
+            [&edge[0], middle.as_ref().unwrap_or(&edge[1])],
+            found,
+        );
+        if let Some(middle) = &middle {
+            self.measure_in_triangle(patch, [middle, &edge[1]], found);
         }
     }
 
-    /// Measures an edge in one triangle. Its places run from 0 to 1 across the cell.
+    /// Points an edge forwards, counts its places from 0 to 1 across the cell, and finds where it
+    /// crosses the diagonal.
     #[inline(never)]
-    fn measure_edge(&self, edge: [Vertex; 2], is_upper: bool, per_cell: f32, found: &mut Findings) {
-        let Patch { tile, strip, .. } = *self.patch;
+    fn split(&self, patch: &Patch<'_>, edge: &mut [Vertex; 2]) -> Option<Vertex> {
+        if edge[1].along < edge[0].along {
+            edge.reverse();
+        }
+        let per_cell = per_cell(patch);
+        for Vertex {
+            place: [x, y],
+            along,
+        } in &mut *edge
+        {
+            *x = (*x - self.origin[0] as f32) * per_cell;
+            *y = (*y - self.origin[1] as f32) * per_cell;
+            *along = greater(*along, 0.0);
+        }
+        let (first, last) = (above_diagonal(&edge[0]), above_diagonal(&edge[1]));
+        (first * last < 0.0).then(|| edge[0].towards(edge[1], first / (first - last)))
+    }
+
+    #[inline(never)]
+    fn measure_in_triangle(&self, patch: &Patch<'_>, edge: [&Vertex; 2], found: &mut Findings) {
+        let (tile, strip, per_cell) = (&patch.tile, patch.strip, per_cell(patch));
+        let is_upper = above_diagonal(edge[0]) + above_diagonal(edge[1]) >= 0.0;
         let (scale, bounds) = (&tile.frame.scale, &tile.slot.bounds);
         let reach = [edge[0].along, edge[1].along];
         let at = |share: f32| strip.at(reach[0] + (reach[1] - reach[0]) * share);
         let [first, right, below, last] = self.posts;
         let middle = if is_upper { right } else { below };
-        if tile.has_doubts() {
+        if tile.slot.has_doubts() {
             let is_void = self.cover == Cover::Void
                 || [first, middle, last].iter().any(|&post| tile.is_void(post));
             if is_void || self.cover == Cover::PartlyVoid {
@@ -145,7 +164,7 @@ impl<'a> Cell<'a> {
             [rise_m(middle, last), rise_m(first, middle)]
         };
         let first_m = scale.metres(first);
-        let heights_m = edge.map(|Vertex { place: [x, y], .. }| first_m + (x_m * x + y_m * y));
+        let height_m = |&Vertex { place: [x, y], .. }| first_m + (x_m * x + y_m * y);
         let relief_m = x_m.abs() + y_m.abs();
         let rounding_m = strip.line.rounding_m(reach[0]);
         let (line_error_m, growth_m) = (
@@ -158,13 +177,13 @@ impl<'a> Cell<'a> {
             + relief_m * strip.blur * per_cell
             + line_error_m;
         let line = strip.line.between(reach);
-        let surface = line.gap(heights_m);
+        let surface = line.gap([height_m(edge[0]), height_m(edge[1])]);
         let is_capped = !tile.slot.flags.contains(Flags::UNBOUNDED);
 
         // The ground is under both the raised surface and the tile's highest.
         let high = surface.raised(error_m, growth_m);
         let cap = if is_capped {
-            line.gap([self.patch.ceiling_m(bounds.highest.into()); 2])
+            line.gap([patch.ceiling_m(bounds.highest.into()); 2])
                 .raised(line_error_m, growth_m)
         } else {
             high
@@ -191,7 +210,7 @@ impl<'a> Cell<'a> {
         }
         let surface_at = at(surface.first_contact());
         if surface_at < found.surface_at {
-            (found.surface_at, found.surface_level) = (surface_at, self.patch.level);
+            (found.surface_at, found.surface_level) = (surface_at, patch.level);
         }
         if self.cover == Cover::Bounded {
             let low = surface.raised(-error_m - relief_m * strip.stray * per_cell, -growth_m);
@@ -206,4 +225,15 @@ impl<'a> Cell<'a> {
             found.certain_at = lesser(at(contact), found.certain_at);
         }
     }
+}
+
+/// The tile's cells in a level-0 one: a power of two, made with no division.
+#[inline(always)]
+fn per_cell(patch: &Patch<'_>) -> f32 {
+    f32::from_bits(1f32.to_bits() - (patch.shift() << 23))
+}
+
+#[inline(always)]
+fn above_diagonal(vertex: &Vertex) -> f32 {
+    vertex.place[0] - vertex.place[1]
 }

@@ -3,17 +3,24 @@
 //! A [`Path`] is cut into straight [`Strip`]s, each a parallelogram or just a segment. For each,
 //! a walk of the quadtree finds the resident patches, whose bounds rule most of them out. In the
 //! rest, a scan in integers rules out most cells, and the few that are left are measured exactly.
+//!
+//! The loops here only call out to steps that are never inlined. Inlined, the steps' spilled
+//! values add up to more than twice the kernel's allowance of stack.
 
 mod cell;
 mod findings;
 mod gap;
 mod patch;
 mod path;
+mod scan;
 mod strip;
 
 pub(super) use findings::{Findings, Goal};
 pub(super) use gap::Line;
+
+use patch::Patch;
 pub(super) use path::Path;
+use scan::Scan;
 use strip::{Rectangle, Strip};
 
 use super::{Doubt, Survey, Unsure};
@@ -47,6 +54,7 @@ impl Survey<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn sweep_path(
         &self,
         path: &Path,
@@ -54,27 +62,40 @@ impl Survey<'_> {
         half_width_m: f32,
         found: &mut Findings,
     ) {
-        let frame = &self.terrain.frame;
-        if !(frame.is_open() && line.is_valid() && path.has_room_for(half_width_m)) {
-            return found.note_unknown(0.0, self.refusal().doubt);
+        if !self.check_path(path, line, half_width_m, found) {
+            return;
         }
         for leg in 0..path.legs() {
-            let strip = path.strip(leg, line, half_width_m);
-            if found.is_settled_by(strip.at(0.0)) {
+            let strip = &path.strip(leg, line, half_width_m);
+            if found.is_settled_by(strip.stretch[0]) {
                 break;
             }
-            if let Some(along) = strip.first_outside(frame.last) {
-                found.note_unknown(strip.at(along), Doubt::Outside);
-            }
-            self.sweep(&strip, found);
-        }
-        // Rounding may have put an end that is just off the map on its edge.
-        for (at, end) in [(0.0, path.from), (1.0, path.to)] {
-            if frame.cell(end).is_none() {
-                found.note_unknown(at, Doubt::Outside);
-            }
+            strip.note_outside(self.terrain.frame.last, found);
+            self.sweep(strip, found);
         }
         found.withhold_if_pending();
+    }
+
+    #[inline(never)]
+    fn check_path(
+        &self,
+        path: &Path,
+        line: &Line,
+        half_width_m: f32,
+        found: &mut Findings,
+    ) -> bool {
+        let frame = &self.terrain.frame;
+        let is_sound = frame.is_open() && line.is_valid() && path.has_room_for(half_width_m);
+        if !is_sound {
+            found.note_unknown(0.0, self.refusal().doubt);
+        }
+        // A strip's rounding could put an end that is just off the map on its edge.
+        if frame.cell(path.from).is_none() {
+            found.note_unknown(0.0, Doubt::Outside);
+        } else if frame.cell(path.to).is_none() {
+            found.note_unknown(1.0, Doubt::Outside);
+        }
+        is_sound
     }
 
     pub(super) fn sweep_box(&self, corner: Position, opposite: Position, found: &mut Findings) {
@@ -97,19 +118,36 @@ impl Survey<'_> {
         }
     }
 
-    /// Visits each patch that the strip touches, roughly from its start to its end.
-    #[inline(never)]
+    #[inline(always)]
     fn sweep(&self, strip: &Strip, found: &mut Findings) {
-        let frame = &self.terrain.frame;
-        let Some([first, last]) = strip.cells_on_map(frame.last) else {
+        let Some(walk) = &mut strip.walk(&self.terrain.frame) else {
             return;
         };
-        let [first, last] = [first, last].map(|cell| TileKey::of_cell(cell, frame.map.tile_size));
+        while let Some(patch) = &self.next_patch(walk, strip, found) {
+            let scan = &mut Scan::new(patch, found);
+            while let Some(cell) = &scan.next(patch, found) {
+                for index in strip.outline_edges() {
+                    if let Some(edge) = &mut cell.edge(strip, index) {
+                        cell.measure(patch, edge, found);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The next patch whose cells need looking at, roughly from the strip's start to its end.
+    #[inline(never)]
+    fn next_patch<'a>(
+        &'a self,
+        walk: &mut Walk,
+        strip: &'a Strip,
+        found: &mut Findings,
+    ) -> Option<Patch<'a>> {
         found.coarsest = self.level.unwrap_or(found.coarsest);
-        let apart = (first.x ^ last.x) | (first.y ^ last.y);
-        let mut walk = Walk::new(first.ancestor(Level((u16::BITS - apart.leading_zeros()) as u8)));
-        while let Some(key) = walk.next() {
-            let Some(part) = frame.area(key).and_then(|area| strip.part_in(area)) else {
+        loop {
+            let key = walk.next()?;
+            let Some(part) = (self.terrain.frame.area(key)).and_then(|area| strip.part_in(area))
+            else {
                 continue;
             };
             let reach = strip.reach(&part);
@@ -121,7 +159,10 @@ impl Survey<'_> {
             } else if let Some(tile) = self.tile_for(key) {
                 let level = self.level.unwrap_or(tile.key().level);
                 found.coarsest = found.coarsest.max(level);
-                patch::Patch::new(&tile, level, strip, part).search(reach, found);
+                let patch = Patch::new(tile, level, strip, part, reach);
+                if !patch.answers_from_bounds(found) {
+                    return Some(patch);
+                }
             } else {
                 strip.note_unknown(&part, Doubt::Pending, found);
             }
@@ -134,11 +175,4 @@ impl Survey<'_> {
             && self.terrain.index.has_finer(key)
             && (self.level.is_none() || self.tile_for(key).is_none())
     }
-}
-
-/// Posts counted from a strip's base, as `f32`s.
-#[inline(always)]
-fn corners(rectangle: &Rectangle) -> [[f32; 2]; 2] {
-    let [[left, top], [right, bottom]] = *rectangle;
-    [[left as f32, top as f32], [right as f32, bottom as f32]]
 }

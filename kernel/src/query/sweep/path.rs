@@ -13,7 +13,9 @@ const FIXED_PER_CELL: f32 = (1u64 << 32) as f32;
 /// Keeps `f32` within a two-thousandth of a cell.
 const MAX_LEG_CELLS: u32 = 1024;
 /// A bowed path is cut into legs that stay this close to it, up to `1 << MAX_BOW_LEGS_LOG2` legs.
-const BOW_TOLERANCE_CELLS: f32 = 1.0 / 128.0;
+const ROUGH_CELLS: f32 = 1.0 / 8.0;
+/// The same, once it is [refined](Path::refine).
+const FINE_CELLS: f32 = 1.0 / 128.0;
 const MAX_BOW_LEGS_LOG2: u32 = 7;
 
 /// A way from one position to another. Places on it run from 0 to 1, evenly on the grid.
@@ -37,7 +39,8 @@ pub(in crate::query) struct Path {
 
 impl Path {
     /// Straight on the grid.
-    fn straight(map: &Map, from: Position, to: Position) -> Option<Self> {
+    #[inline(never)]
+    pub fn straight(map: &Map, from: Position, to: Position) -> Option<Self> {
         let cells = cells_between(from, to)?;
         let extent = greater(cells[0].abs(), cells[1].abs()) as u32;
         if extent > MAX_CELLS {
@@ -79,6 +82,7 @@ impl Path {
     }
 
     /// Straight on the grid, and `extra_m` longer at each end.
+    #[inline(never)]
     pub fn with_ends(map: &Map, from: Position, to: Position, extra_m: f32) -> Option<Self> {
         let path = Self::straight(map, from, to)?;
         let cell_m = map.ground_cell_m(midway(from, to));
@@ -94,31 +98,38 @@ impl Path {
         )
     }
 
-    /// As light goes: straight on the grid of a flat Earth, and by the great circle on a round one.
-    pub fn over(map: &Map, from: Position, to: Position, earth: Earth) -> Option<Self> {
-        let mut path = Self::straight(map, from, to)?;
-        if earth != Earth::FLAT && map.georeference.is_some() && path.length_m > 0.0 {
-            path.bend(great_circle_bow_m(map, from, to)?);
+    /// Bends it as light goes, which on a round Earth is by the great circle.
+    #[inline(never)]
+    pub fn follow(&mut self, map: &Map, earth: Earth) {
+        if earth != Earth::FLAT && map.georeference.is_some() && self.length_m > 0.0 {
+            self.bend(great_circle_bow_m(map, self.from, self.to).unwrap_or(0.0));
         }
-        Some(path)
     }
 
-    /// As [`over`](Self::over), setting out along these metres of x and y, and as long as they are.
-    pub fn heading(map: &Map, from: Position, offset_m: [f32; 2], earth: Earth) -> Option<Self> {
+    /// Where light gets to that sets out along these metres of x and y, and goes as far.
+    #[inline(never)]
+    pub fn end_of(map: &Map, from: Position, offset_m: [f32; 2], earth: Earth) -> Position {
         let cell_m = map.ground_cell_m(from);
         let cells = [offset_m[0] / cell_m[0], offset_m[1] / cell_m[1]];
-        let guess = Self::over(map, from, shifted(from, cells), earth)?;
-        if map.georeference.is_none() || guess.length_m == 0.0 {
-            return Some(guess);
+        let to = shifted(from, cells);
+        if map.georeference.is_none() {
+            return to;
         }
-        // A parabola sets out towards a place that is four times its bow to the side of its end.
-        let stretch = length(offset_m) / guess.length_m;
-        let cells =
-            [0, 1].map(|axis| (cells[axis] - 4.0 * guess.bow_m * guess.side[axis]) * stretch);
-        Self::over(map, from, shifted(from, cells), earth)
+        match &mut Self::straight(map, from, to) {
+            Some(guess) if guess.length_m > 0.0 => {
+                guess.follow(map, earth);
+                // A parabola sets out towards a place four times its bow to the side of its end.
+                let stretch = length(offset_m) / guess.length_m;
+                let along =
+                    |axis: usize| (cells[axis] - 4.0 * guess.bow_m * guess.side[axis]) * stretch;
+                shifted(from, [along(0), along(1)])
+            }
+            _ => to,
+        }
     }
 
     /// The way that [`Map::moved_on_bearing`] goes.
+    #[inline(never)]
     pub fn on_bearing(map: &Map, from: Position, bearing_deg: f32, length_m: f32) -> Option<Self> {
         let ahead = |distance_m: f32| map.moved_on_bearing(from, bearing_deg, distance_m);
         if length_m < 0.0 {
@@ -136,6 +147,7 @@ impl Path {
             );
             let aside_m = |axis: usize| off[axis] * path.side[axis] * cell_m[axis] * cell_m[axis];
             path.bend(aside_m(0) + aside_m(1));
+            path.refine();
         }
         path.length_m = length_m;
         Some(path)
@@ -146,8 +158,20 @@ impl Path {
         // The terms of the third order, with room to spare.
         self.stray += 16.0 * (bow * bow + self.skew * self.skew) + arc * arc / 32.0;
         (self.bow_m, self.is_bowed) = (bow_m, true);
+        self.cut_to(ROUGH_CELLS);
+    }
+
+    /// Cuts a bowed path into legs that follow it more closely, and says if that changed anything.
+    pub fn refine(&mut self) -> bool {
+        let before = self.legs_log2;
+        self.cut_to(FINE_CELLS);
+        self.legs_log2 != before
+    }
+
+    #[inline(never)]
+    fn cut_to(&mut self, tolerance_cells: f32) {
         while self.legs_log2 < MAX_BOW_LEGS_LOG2
-            && self.cells_aside(self.leg_bow_m()) > BOW_TOLERANCE_CELLS
+            && self.cells_aside(self.leg_bow_m()) > tolerance_cells
         {
             self.legs_log2 += 1;
         }
@@ -186,6 +210,7 @@ impl Path {
     }
 
     /// One leg, under its stretch of a line whose places are spread evenly in metres.
+    #[inline(never)]
     pub(super) fn strip(&self, leg: u32, line: &Line, half_width_m: f32) -> Strip {
         let size = 1.0 / self.legs() as f32;
         let (start, aside_m) = (leg as f32 * size, self.aside_m());
@@ -213,8 +238,11 @@ impl Path {
         strip
     }
 
+    #[inline(never)]
     fn joint(&self, index: u32) -> Position {
-        if index >= self.legs() {
+        if index == 0 {
+            return self.from;
+        } else if index >= self.legs() {
             return self.to;
         }
         let along =
@@ -260,6 +288,7 @@ impl Path {
     }
 
     /// A place as the caller knows it, unless it is nowhere.
+    #[inline(never)]
     pub fn conflict(&self, at: f32) -> Option<Conflict> {
         if !at.is_finite() {
             return None;
@@ -273,8 +302,13 @@ impl Path {
 }
 
 fn cells_between(from: Position, to: Position) -> Option<[f32; 2]> {
-    (!from.is_nowhere() && !to.is_nowhere())
-        .then(|| [to.x - from.x, to.y - from.y].map(|fixed| fixed as f32 / FIXED_PER_CELL))
+    // A board's FPU converts only from 32 bits. The sign is kept apart so that the halves cannot cancel.
+    let cells = |fixed: i64| {
+        let size = fixed.unsigned_abs();
+        let cells = (size >> 32) as u32 as f32 + size as u32 as f32 / FIXED_PER_CELL;
+        if fixed < 0 { -cells } else { cells }
+    };
+    (!from.is_nowhere() && !to.is_nowhere()).then(|| [cells(to.x - from.x), cells(to.y - from.y)])
 }
 
 const fn midway(from: Position, to: Position) -> Position {

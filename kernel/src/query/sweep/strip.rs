@@ -1,8 +1,10 @@
 //! The plan of one straight leg: which cells it touches, and its outline within one of them.
 
-use super::{Findings, Line, corners, greater, lesser};
+use super::{Findings, Line, greater, lesser};
+use crate::grid::Walk;
 use crate::query::Doubt;
-use crate::{Area, Position};
+use crate::tile::Frame;
+use crate::{Area, Level, Position, TileKey};
 
 /// The first and last post on each axis, counted from a strip's base.
 pub(super) type Rectangle = [[i32; 2]; 2];
@@ -57,7 +59,7 @@ impl Vertex {
 }
 
 /// The part of an edge in which each of two steady values, given at its ends, stays in its range.
-#[inline(never)]
+#[inline(always)]
 fn clip([from, to]: [Vertex; 2], limits: [([f32; 2], [f32; 2]); 2]) -> Option<[Vertex; 2]> {
     let [mut enter, mut leave] = [0.0, 1.0];
     for ([first, last], [least, most]) in limits {
@@ -83,7 +85,7 @@ pub(super) struct Strip {
     /// From its middle line to one side.
     wing: [f32; 2],
     pub is_wide: bool,
-    /// The posts round it, with a cell to spare.
+    /// The posts round it.
     bounds: Rectangle,
     /// From 0 at its start to 1 at its end, if it is long enough to tell them apart.
     pub along: Option<Plane>,
@@ -102,7 +104,11 @@ pub(super) struct Strip {
 }
 
 impl Strip {
+    /// The last of the [`outline_edges`](Self::outline_edges) of a wide strip.
+    pub const DIAGONAL: u32 = 8;
+
     /// Its ends must be no more than [`MAX_CELLS`](super::MAX_CELLS) apart, and its wing no longer.
+    #[inline(always)]
     pub fn new(from: Position, to: Position, wing: [f32; 2]) -> Self {
         let base = from.post();
         let local = |position: Position| {
@@ -133,19 +139,19 @@ impl Strip {
         } else {
             Plane::default()
         };
-        let bound = |axis: usize, pick: fn(f32, f32) -> f32, outwards: f32| {
-            (pick(start[axis], end[axis]) + outwards * (wing[axis].abs() + blur + 1.0)) as i32
+        let before = |axis: usize| {
+            let place = lesser(start[axis], end[axis]) - (wing[axis].abs() + blur);
+            place as i32 - i32::from(place < 0.0)
         };
+        let after =
+            |axis: usize| (greater(start[axis], end[axis]) + (wing[axis].abs() + blur)) as i32 + 1;
         Self {
             base,
             start,
             end,
             wing,
             is_wide,
-            bounds: [
-                [bound(0, lesser, -1.0) - 1, bound(1, lesser, -1.0) - 1],
-                [bound(0, greater, 1.0), bound(1, greater, 1.0)],
-            ],
+            bounds: [[before(0), before(1)], [after(0), after(1)]],
             along: has_length.then(|| Plane::zero_at(start, [side[1] / area, -side[0] / area])),
             across,
             half_width: (across.gradient[0] * wing[0] + across.gradient[1] * wing[1]).abs(),
@@ -158,6 +164,7 @@ impl Strip {
     }
 
     /// A box on the map, from its first and last fixed-point x and y, rounded outwards.
+    #[inline(never)]
     pub fn around([left, right]: [i64; 2], [top, bottom]: [i64; 2]) -> Self {
         let (middle, spare) = (top.midpoint(bottom), (right - left) >> 22);
         let half_height = ((bottom - top) >> 1) as f32 / (1u64 << 32) as f32;
@@ -186,19 +193,19 @@ impl Strip {
         usize::from(x) | usize::from(y) << 1
     }
 
-    /// The first and last cell of its bounds, on a map with these last posts.
-    pub fn cells_on_map(&self, [right, bottom]: [u32; 2]) -> Option<[[u32; 2]; 2]> {
-        let (left, top) = (0, 0);
-        let [first, last] = self.within_bounds(Area {
-            left,
-            top,
-            right,
-            bottom,
-        })?;
-        let on_map = |local: [i32; 2], back: i32| {
-            [0, 1].map(|axis| (local[axis] + self.base[axis] - back) as u32)
+    /// A walk of the least square of the quadtree that holds all of it that is on the map.
+    #[inline(never)]
+    pub fn walk(&self, frame: &Frame) -> Option<Walk> {
+        let [first, last] = self.within_bounds(frame.map.area())?;
+        let key = |[x, y]: [i32; 2]| {
+            let cell = [(x + self.base[0]) as u32, (y + self.base[1]) as u32];
+            TileKey::of_cell(cell, frame.map.tile_size)
         };
-        Some([on_map(first, 0), on_map(last, 1)])
+        let (first, last) = (key(first), key([last[0] - 1, last[1] - 1]));
+        let apart = (first.x ^ last.x) | (first.y ^ last.y);
+        Some(Walk::new(
+            first.ancestor(Level((u16::BITS - apart.leading_zeros()) as u8)),
+        ))
     }
 
     #[inline(always)]
@@ -254,9 +261,9 @@ impl Strip {
         )
     }
 
-    /// Its own edges: the middle line of a segment, or the four sides.
-    #[inline]
-    fn edges(&self) -> impl Iterator<Item = [Vertex; 2]> {
+    /// One of its own edges: the middle line of a segment, or one of the four sides.
+    #[inline(always)]
+    fn edge(&self, index: u32) -> [Vertex; 2] {
         let corner = |index: u32| {
             let side = if index & 2 == 0 { 1.0 } else { -1.0 };
             let ([x, y], along) = if (index + 1) & 2 == 0 {
@@ -269,12 +276,13 @@ impl Strip {
                 along,
             }
         };
-        (0..if self.is_wide { 4 } else { 1 }).map(move |index| [corner(index), corner(index + 1)])
+        [corner(index), corner(index + 1)]
     }
 
     /// The part of a segment of the map that lies in a wide strip.
+    #[inline(always)]
     pub fn clip(&self, [from, to]: [[f32; 2]; 2]) -> Option<[Vertex; 2]> {
-        let along = self.along.as_ref().filter(|_| self.is_wide)?;
+        let along = self.along.as_ref()?;
         let ends = [from, to].map(|place| Vertex {
             place,
             along: along.at(place),
@@ -289,52 +297,64 @@ impl Strip {
         )
     }
 
-    /// Visits the edges of its overlap with a rectangle. Whatever changes steadily across that
-    /// overlap is at its greatest on one of them, and reaches any value first on one of them.
-    pub fn outline(&self, part: &Rectangle, visit: &mut dyn FnMut([Vertex; 2])) {
-        let [[left, top], [right, bottom]] = corners(part);
-        for edge in self.edges() {
-            if let Some(edge) = clip_to(edge, [left, right], [top, bottom]) {
-                visit(edge);
-            }
+    /// Numbers the edges of its overlap with a cell's triangles: its own, the cell's four, and the
+    /// diagonal. Whatever changes steadily across an overlap is at its greatest on an edge, and
+    /// reaches any value first on one.
+    #[inline(always)]
+    pub const fn outline_edges(&self) -> core::ops::Range<u32> {
+        0..if self.is_wide { Self::DIAGONAL + 1 } else { 1 }
+    }
+
+    /// One of those edges but the diagonal, if any of it is left.
+    #[inline(never)]
+    pub fn outline_edge(&self, [first, last]: &Rectangle, index: u32) -> Option<[Vertex; 2]> {
+        let range = |axis: usize| [first[axis] as f32, last[axis] as f32];
+        let (xs, ys) = (range(0), range(1));
+        if index < 4 {
+            return clip_to(self.edge(index), xs, ys);
         }
-        if self.is_wide {
-            let mut from = [left, top];
-            for to in [[right, top], [right, bottom], [left, bottom], from] {
-                if let Some(edge) = self.clip([from, to]) {
-                    visit(edge);
-                }
-                from = to;
-            }
-        }
+        let corner = |index: usize| [xs[(index + 1) >> 1 & 1], ys[index >> 1 & 1]];
+        self.clip([corner(index as usize), corner(index as usize + 1)])
     }
 
     /// Notes where it enters a rectangle of unknown ground.
     #[inline(never)]
     pub fn note_unknown(&self, part: &Rectangle, doubt: Doubt, found: &mut Findings) {
-        self.outline(part, &mut |[from, to]| {
-            found.note_unknown(self.at(lesser(from.along, to.along)), doubt);
-        });
+        for index in self
+            .outline_edges()
+            .filter(|&index| index != Self::DIAGONAL)
+        {
+            if let Some([from, to]) = self.outline_edge(part, index) {
+                found.note_unknown(self.at(greater(lesser(from.along, to.along), 0.0)), doubt);
+            }
+        }
     }
 
-    /// How far along it first leaves a map with these last posts.
-    pub fn first_outside(&self, last: [u32; 2]) -> Option<f32> {
-        let range = |axis: usize| {
-            [0, last[axis] as i32].map(|post| post.wrapping_sub(self.base[axis]) as f32)
+    /// Notes where it leaves a map with these last posts.
+    #[inline(never)]
+    pub fn note_outside(&self, last: [u32; 2], found: &mut Findings) {
+        let range = |axis: usize| [-self.base[axis], last[axis] as i32 - self.base[axis]];
+        let is_within = |axis: usize| {
+            range(axis)[0] <= self.bounds[0][axis] && self.bounds[1][axis] <= range(axis)[1]
         };
-        let (xs, ys) = (range(0), range(1));
+        if is_within(0) && is_within(1) {
+            return;
+        }
+        let [xs, ys] = [0, 1].map(|axis| range(axis).map(|post| post as f32));
         let is_outside =
             |Vertex { place: [x, y], .. }| !(xs[0] <= x && x <= xs[1] && ys[0] <= y && y <= ys[1]);
-        let leaves = |mut edge: [Vertex; 2]| {
+        for index in self.outline_edges().take(4) {
+            let mut edge = self.edge(index);
             if edge[1].along < edge[0].along {
                 edge.reverse();
             }
             if is_outside(edge[0]) {
-                return Some(edge[0].along);
+                found.note_unknown(self.at(edge[0].along), Doubt::Outside);
+            } else if is_outside(edge[1]) {
+                let along = clip_to(edge, xs, ys).map_or(0.0, |[_, end]| end.along);
+                found.note_unknown(self.at(along), Doubt::Outside);
             }
-            is_outside(edge[1]).then(|| clip_to(edge, xs, ys).map_or(0.0, |[_, end]| end.along))
-        };
-        self.edges().filter_map(leaves).reduce(lesser)
+        }
     }
 }
 
