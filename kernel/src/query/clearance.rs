@@ -108,6 +108,21 @@ impl Clearance {
     pub const fn is_clear(&self) -> bool {
         self.conflict.is_none() && self.doubt.is_none()
     }
+
+    #[inline(never)]
+    fn of(found: &Findings, path: Option<&Path>) -> Self {
+        Self {
+            rise_m: found.worst_or_infinite_m(),
+            known_rise_m: found.worst_m,
+            rise_at_m: path.map_or(0.0, |path| path.share(found.worst_at) * path.length_m),
+            conflict: path.and_then(|path| path.conflict(found.possible_at)),
+            clear_m: path.map_or(0.0, |path| {
+                path.share_before(found.clear_until()) * path.length_m
+            }),
+            doubt: found.doubt(),
+            level: found.coarsest,
+        }
+    }
 }
 
 /// Where ground comes up to a line.
@@ -173,23 +188,12 @@ impl Survey<'_> {
             rise_m: climb.ratio * climb.distance_m,
             sag_m: 0.0,
         };
-        let path = Path::on_bearing(map, from.position, climb.bearing_deg, climb.distance_m);
-        let mut found = Findings::new(Goal::Rise);
-        match &path {
-            Some(path) => self.sweep_path(path, &line, climb.half_width_m, &mut found),
+        let path = &Path::on_bearing(map, from.position, climb.bearing_deg, climb.distance_m);
+        let found = &mut Findings::new(Goal::Rise);
+        match path {
+            Some(path) => self.sweep_path(path, &line, climb.half_width_m, found),
             None => found.note_unknown(0.0, self.refusal().doubt),
         }
-        let path = path.as_ref();
-        Clearance {
-            rise_m: found.worst_or_infinite_m(),
-            known_rise_m: found.worst_m,
-            rise_at_m: path.map_or(0.0, |path| path.share(found.worst_at) * path.length_m),
-            conflict: path.and_then(|path| path.conflict(found.possible_at)),
-            clear_m: path.map_or(0.0, |path| {
-                path.share_before(found.clear_until()) * path.length_m
-            }),
-            doubt: found.doubt(),
-            level: found.coarsest,
-        }
+        Clearance::of(found, path.as_ref())
     }
 }

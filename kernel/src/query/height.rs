@@ -1,6 +1,6 @@
 use super::Survey;
 use super::spot::{Cover, PARTS, Spot};
-use crate::tile::{Flags, Scale, Slot};
+use crate::tile::{Flags, Frame, Scale, Slot};
 use crate::{Level, Map, Position, Terrain, Tile, TileKey};
 
 /// The answer to "how high is the ground here?".
@@ -45,6 +45,41 @@ impl Height {
             Some(ground)
         } else {
             None
+        }
+    }
+
+    /// The height at a spot of the map, on the tile that starts at `first_row` of `posts`.
+    #[inline(always)]
+    fn of(frame: &Frame, slot: &Slot, (posts, first_row): (&[u16], usize), spot: Spot) -> Self {
+        let size = frame.map.tile_size;
+        let spot = spot.in_tile(Level(slot.tag), size);
+        let Some(posts) = spot.triangle(posts, first_row, size) else {
+            return Self::Pending;
+        };
+        let ([long, short], error) = (spot.long_and_short(), slot.cell_error(spot.cell, size));
+        let ground = Ground::on_triangle((&frame.scale, slot), posts, [long, short], error);
+        if !slot.has_doubts() {
+            return Self::Known(ground);
+        }
+        core::hint::cold_path();
+        let is_marked = slot.flags.contains(Flags::SOME_VOID | Flags::FINAL);
+        let void = frame.map.void_post.filter(|_| is_marked);
+        // A void has a say only if its weight is not zero.
+        if void == Some(posts[0]) && long != PARTS
+            || void == Some(posts[1]) && long != short
+            || void == Some(posts[2]) && short != 0
+        {
+            return Self::Void;
+        }
+        match slot.cover(spot.cell, size) {
+            Cover::Bounded => Self::Known(ground),
+            Cover::PartlyVoid => Self::Doubtful(ground),
+            Cover::Unbounded => Self::Doubtful(Ground {
+                error_m: f32::INFINITY,
+                is_full_detail: false,
+                ..ground
+            }),
+            Cover::Void => Self::Void,
         }
     }
 
@@ -97,55 +132,86 @@ impl Ground {
 
 impl Terrain<'_> {
     /// The height at a position, from the finest resident tile. It looks for one tile a level,
-    /// twice over at most.
-    #[inline]
+    /// and for the finest twice at most.
     pub fn height_at(&self, position: Position) -> Height {
-        match self.plain_ground(position) {
-            Some(ground) => Height::Known(ground),
-            None => self.any_height(position),
+        // The everyday case has a path of its own, short enough to stay in a board's registers.
+        let (frame, size) = (&self.frame, self.frame.map.tile_size);
+        let cell = [position.post()[0] as u32, position.post()[1] as u32];
+        if cell[0] >= frame.last[0] || cell[1] >= frame.last[1] {
+            return self.any_height(position);
+        }
+        let key = TileKey::of_cell(cell, size);
+        let parts = position.x as u32 >> 16 | position.y as u32 & !(PARTS - 1);
+        let Some((index, slot)) = self.index.find_covering(key, Level::FINEST) else {
+            return self.height_from(Level(1), cell[0], cell[1], parts & (PARTS - 1), parts >> 16);
+        };
+        let whole = Spot {
+            cell,
+            parts: [parts & (PARTS - 1), parts >> 16],
+        };
+        let spot = whole.in_tile(Level::FINEST, size);
+        let is_plain = |[a, b, c]: &[u16; 3]| {
+            !slot.has_doubts()
+                || !slot
+                    .flags
+                    .intersects(Flags::ALL_VOID.union(Flags::UNBOUNDED))
+                    && frame
+                        .map
+                        .void_post
+                        .is_some_and(|void| *a != void && *b != void && *c != void)
+        };
+        match spot.triangle(self.posts, index * size.posts(), size) {
+            Some(posts) if is_plain(&posts) => Height::Known(Ground {
+                level: Level::FINEST,
+                is_full_detail: true,
+                ..Ground::on_triangle((&frame.scale, slot), posts, spot.long_and_short(), 0)
+            }),
+            _ => {
+                core::hint::cold_path();
+                self.height_from(
+                    Level::FINEST,
+                    cell[0],
+                    cell[1],
+                    whole.parts[0],
+                    whole.parts[1],
+                )
+            }
         }
     }
 
     #[cold]
     #[inline(never)]
     fn any_height(&self, position: Position) -> Height {
-        self.finest().height_at(position)
+        match Spot::on_map(&self.frame, position) {
+            Some(Spot {
+                cell: [x, y],
+                parts,
+            }) => self.height_from(Level::FINEST, x, y, parts[0], parts[1]),
+            None => self.finest().off_map(),
+        }
     }
 
-    /// The everyday case, inside the far edges and away from unknown ground, with no [`Tile`] made.
-    #[inline(always)]
-    fn plain_ground(&self, position: Position) -> Option<Ground> {
-        let (frame, size) = (&self.frame, self.frame.map.tile_size);
-        let cell = [position.post()[0] as u32, position.post()[1] as u32];
-        if cell[0] >= frame.last[0] || cell[1] >= frame.last[1] {
-            return None;
-        }
-        let key = TileKey::of_cell(cell, size);
-        let (index, slot) = self.index.find_covering(key, frame.root.level)?;
-        let parts = [position.x as u32 >> 16, position.y as u32 >> 16];
-        let (spot, coarse_error) = Spot { cell, parts }.with_error(slot, size);
-        let posts = spot.triangle(self.posts, index * size.posts(), size)?;
-        if slot.has_doubts() {
-            core::hint::cold_path();
-            let is_void = |void| posts[0] == void || posts[1] == void || posts[2] == void;
-            if slot.cover(spot.cell, size) != Cover::Bounded
-                || frame.map.void_post.is_some_and(is_void)
-            {
-                return None;
+    /// The height in a cell of the map, from the finest resident tile at `level`, 0 or 1, or above.
+    #[inline(never)]
+    fn height_from(&self, level: Level, x: u32, y: u32, across: u32, down: u32) -> Height {
+        let spot = Spot {
+            cell: [x, y],
+            parts: [across, down],
+        };
+        let shift = self.frame.map.tile_size.cells_log2() + u32::from(level.0 & 1);
+        let key = TileKey::from_xy(level, x >> shift | y >> shift << 16);
+        match self.index.find_covering(key, self.frame.root.level) {
+            Some((index, slot)) => {
+                let first_row = index * self.frame.map.tile_size.posts();
+                Height::of(&self.frame, slot, (self.posts, first_row), spot)
             }
+            None => Height::Pending,
         }
-        Some(Ground::on_triangle(
-            (&frame.scale, slot),
-            posts,
-            spot.long_and_short(),
-            coarse_error,
-        ))
     }
 }
 
 impl Survey<'_> {
     /// As [`Terrain::height_at`].
-    #[inline(never)]
     pub fn height_at(&self, position: Position) -> Height {
         let frame = &self.terrain.frame;
         let Some(spot) = Spot::on_map(frame, position) else {
@@ -168,39 +234,10 @@ impl Survey<'_> {
     /// The height of a tile's surface at a spot of the map under it.
     #[inline(always)]
     pub(super) fn height_on(&self, tile: &Tile<'_>, spot: Spot) -> Height {
-        let (spot, coarse_error) = spot.with_error(tile.slot, tile.size());
-        let Some(posts) = spot.triangle(tile.posts, 0, tile.size()) else {
-            return Height::Pending;
-        };
-        let [long, short] = spot.long_and_short();
-        let ground = Ground {
-            level: self.level_of(tile),
-            ..Ground::on_triangle(
-                (&tile.frame.scale, tile.slot),
-                posts,
-                [long, short],
-                coarse_error,
-            )
-        };
-        if !tile.slot.has_doubts() {
-            return Height::Known(ground);
+        let mut height = Height::of(tile.frame, tile.slot, (tile.posts, 0), spot);
+        if let Height::Known(ground) = &mut height {
+            ground.level = self.level_of(tile);
         }
-        core::hint::cold_path();
-        if tile.is_void(posts[0]) && long != PARTS
-            || tile.is_void(posts[1]) && long != short
-            || tile.is_void(posts[2]) && short != 0
-        {
-            return Height::Void;
-        }
-        match tile.slot.cover(spot.cell, tile.size()) {
-            Cover::Bounded => Height::Known(ground),
-            Cover::PartlyVoid => Height::Doubtful(ground),
-            Cover::Unbounded => Height::Doubtful(Ground {
-                error_m: f32::INFINITY,
-                is_full_detail: false,
-                ..ground
-            }),
-            Cover::Void => Height::Void,
-        }
+        height
     }
 }

@@ -1,10 +1,13 @@
-use super::sweep::{Findings, Goal, Line, MAX_CELLS, Path, greater, lesser};
+use super::sweep::{Findings, Goal, Line, Path, greater, lesser};
 use super::{Doubt, Earth, Point, Survey, Unsure};
+use crate::tile::Frame;
 use crate::{Level, Map, Terrain};
 
 /// A ray is followed this many cells, and then afresh for four times as far, and so on. That
 /// keeps a near hit as exact as if the range were short.
-const FIRST_REACH_CELLS: u32 = 512;
+const FIRST_REACH_CELLS: u32 = 384;
+/// Longer than the largest map, and shorter than the longest path.
+const LAST_REACH_CELLS: u32 = FIRST_REACH_CELLS << 12;
 const MAX_RANGE_M: f32 = 1e12;
 
 /// A straight line from a point.
@@ -70,24 +73,6 @@ impl Cast {
             None
         }
     }
-
-    #[inline(never)]
-    fn of(found: &Findings, path: &Path, line: &Line, reach_m: f32) -> Self {
-        let clear_m = path.share_before(found.clear_until()) * reach_m;
-        let Some(hit) = path.conflict(found.surface_at) else {
-            return (found.unsure(path)).map_or(Self::Clear, |unsure| {
-                Self::Unsure(Unsure { clear_m, ..unsure })
-            });
-        };
-        let share = path.share(found.surface_at);
-        Self::Hit(Hit {
-            distance_m: share * reach_m,
-            point: Point::new(hit.position, line.height_m(share)),
-            nearest_m: clear_m,
-            furthest_m: path.share_after(found.certain_at) * reach_m,
-            level: found.surface_level,
-        })
-    }
 }
 
 /// Where a ray first meets the resident surface, and how far that can be trusted.
@@ -110,7 +95,7 @@ pub struct Hit {
 impl Terrain<'_> {
     /// Where a ray first meets the triangles of the finest resident tiles.
     ///
-    /// It is followed for 512 cells, and then afresh for four times as many until it is settled:
+    /// It is followed for 384 cells, and then afresh for four times as many until it is settled:
     /// seven times at most, each a visit at worst to every resident cell under it.
     ///
     /// ```no_run
@@ -132,42 +117,76 @@ impl Terrain<'_> {
 impl Survey<'_> {
     /// As [`Terrain::cast`].
     pub fn cast(&self, ray: Ray, earth: Earth) -> Cast {
-        let (frame, from) = (&self.terrain.frame, ray.from.position);
-        // After twice this many cells it has left the map for good.
-        let [x, y] = from.post();
-        let size = (x.unsigned_abs().max(y.unsigned_abs())).max(frame.last[0].max(frame.last[1]));
-        let (mut answer, mut cells) = (Cast::Unsure(self.refusal()), FIRST_REACH_CELLS);
-        while let Some(([x_m, y_m, z_m], reach_m)) = ray.reach_m(&frame.map, cells) {
-            let to = Path::end_of(&frame.map, from, [x_m, y_m], earth);
-            let Some(path) = &mut Path::straight(&frame.map, from, to) else {
-                break;
+        let mut cells = FIRST_REACH_CELLS;
+        loop {
+            let Some(stretch) = &Stretch::new(&self.terrain.frame, &ray, earth, cells) else {
+                return Cast::Unsure(self.refusal());
             };
-            path.follow(&frame.map, earth);
-            path.refine();
-            let drop_m = 0.5 * path.length_m * path.length_m * earth.curvature_per_m;
-            let line = Line {
-                start_m: ray.from.height_m,
-                rise_m: z_m + drop_m,
-                sag_m: drop_m,
-            };
-            let mut found = Findings::new(Goal::Contact);
-            self.sweep_path(path, &line, 0.0, &mut found);
-            let is_whole = reach_m >= lesser(ray.range_m, MAX_RANGE_M);
-            let is_last = cells / 2 >= size || cells >= MAX_CELLS;
-            if is_last && !is_whole {
-                found.note_unknown(1.0, Doubt::Outside);
-            }
-            answer = Cast::of(&found, path, &line, reach_m);
-            if is_whole || is_last || found.certain_at.is_finite() {
-                return answer;
+            let found = &mut Findings::new(Goal::Contact);
+            self.sweep_path(&stretch.path, &stretch.line, 0.0, found);
+            if stretch.is_last || found.certain_at.is_finite() {
+                return stretch.answer(found);
             }
             cells *= 4;
         }
-        // A stretch that was too long to follow leaves the rest of the range unknown.
-        if answer == Cast::Clear {
-            Cast::Unsure(self.refusal())
-        } else {
-            answer
+    }
+}
+
+/// The first part of a ray.
+struct Stretch {
+    path: Path,
+    line: Line,
+    length_m: f32,
+    /// Whether it covers the ray's range.
+    is_whole: bool,
+    /// Whether it does that, or has left the map for good.
+    is_last: bool,
+}
+
+impl Stretch {
+    #[inline(never)]
+    fn new(frame: &Frame, ray: &Ray, earth: Earth, cells: u32) -> Option<Self> {
+        let (map, from) = (&frame.map, ray.from.position);
+        let ([x_m, y_m, z_m], length_m) = ray.reach_m(map, cells)?;
+        let mut path = Path::straight(map, from, Path::end_of(map, from, [x_m, y_m], earth))?;
+        path.follow(map, earth);
+        path.refine();
+        let drop_m = 0.5 * path.length_m * path.length_m * earth.curvature_per_m;
+        let [x, y] = from.post();
+        let size = (x.unsigned_abs().max(y.unsigned_abs())).max(frame.last[0].max(frame.last[1]));
+        let is_whole = length_m >= lesser(ray.range_m, MAX_RANGE_M);
+        Some(Self {
+            path,
+            line: Line {
+                start_m: ray.from.height_m,
+                rise_m: z_m + drop_m,
+                sag_m: drop_m,
+            },
+            length_m,
+            is_whole,
+            is_last: is_whole || cells / 2 >= size || cells >= LAST_REACH_CELLS,
+        })
+    }
+
+    #[inline(never)]
+    fn answer(&self, found: &mut Findings) -> Cast {
+        let (path, length_m) = (&self.path, self.length_m);
+        if !self.is_whole {
+            found.note_unknown(1.0, Doubt::Outside);
         }
+        let clear_m = path.share_before(found.clear_until()) * length_m;
+        let Some(hit) = path.conflict(found.surface_at) else {
+            return (found.unsure(path)).map_or(Cast::Clear, |unsure| {
+                Cast::Unsure(Unsure { clear_m, ..unsure })
+            });
+        };
+        let share = path.share(found.surface_at);
+        Cast::Hit(Hit {
+            distance_m: share * length_m,
+            point: Point::new(hit.position, self.line.height_m(share)),
+            nearest_m: clear_m,
+            furthest_m: path.share_after(found.certain_at) * length_m,
+            level: found.surface_level,
+        })
     }
 }

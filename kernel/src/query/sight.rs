@@ -1,5 +1,5 @@
 use super::sweep::{Findings, Goal, Line, Path, lesser};
-use super::{Conflict, Doubt, Earth, Point, Survey, Unsure};
+use super::{Conflict, Earth, Point, Survey, Unsure};
 use crate::Terrain;
 
 /// The answer to "can one point be seen from another?".
@@ -18,6 +18,14 @@ impl Sight {
     /// Whether the line is known to be clear.
     pub const fn is_clear(&self) -> bool {
         matches!(self, Self::Clear)
+    }
+
+    #[inline(never)]
+    fn of(found: &Findings, path: &Path) -> Self {
+        match path.conflict(found.certain_at) {
+            Some(conflict) => Self::Blocked(conflict),
+            None => found.unsure(path).map_or(Self::Clear, Self::Unsure),
+        }
     }
 }
 
@@ -54,25 +62,24 @@ impl Survey<'_> {
             return Sight::Unsure(self.refusal());
         };
         path.follow(map, earth);
-        let (rise_m, length_m) = (to.height_m - from.height_m, path.length_m);
-        // The second term is there because verticals fan out, so a sloping line is steeper at the top.
-        let squares = 0.5 * length_m * length_m + lesser(rise_m * rise_m, length_m * length_m);
-        let line = Line {
-            start_m: from.height_m,
-            rise_m,
-            sag_m: squares * earth.curvature_per_m,
-        };
+        let line = &line_between(&from, &to, path, earth);
         loop {
-            let mut found = Findings::new(Goal::Contact);
-            self.sweep_path(path, &line, 0.0, &mut found);
-            if let Some(conflict) = path.conflict(found.certain_at) {
-                return Sight::Blocked(conflict);
-            }
-            match found.unsure(path) {
-                None => return Sight::Clear,
-                Some(unsure) if unsure.doubt == Doubt::Close && path.refine() => {}
-                Some(unsure) => return Sight::Unsure(unsure),
+            let found = &mut Findings::new(Goal::Contact);
+            self.sweep_path(path, line, 0.0, found);
+            if !(found.is_close() && path.refine()) {
+                return Sight::of(found, path);
             }
         }
+    }
+}
+
+#[inline(never)]
+fn line_between(from: &Point, to: &Point, path: &Path, earth: Earth) -> Line {
+    let (rise_m, squared) = (to.height_m - from.height_m, path.length_m * path.length_m);
+    Line {
+        start_m: from.height_m,
+        rise_m,
+        // Verticals fan out, which adds the second term for a sloping line.
+        sag_m: (0.5 * squared + lesser(rise_m * rise_m, squared)) * earth.curvature_per_m,
     }
 }

@@ -63,16 +63,6 @@ impl Spot {
         }
     }
 
-    /// A spot on the map in the cells of a slot's tile, and that tile's error there.
-    #[inline(always)]
-    pub fn with_error(self, slot: &Slot, size: TileSize) -> (Self, u16) {
-        if slot.tag == Level::FINEST.0 {
-            return (self.in_tile(Level::FINEST, size), 0);
-        }
-        let spot = self.in_tile(Level(slot.tag), size);
-        (spot, slot.cell_error(spot.cell, size))
-    }
-
     /// The posts of its triangle: top left, the one off the diagonal, bottom right. The tile
     /// starts at `first_row` of `posts`.
     #[inline(always)]

@@ -19,14 +19,24 @@ pub(super) struct Cell {
 }
 
 impl Tile<'_> {
-    /// A cell's posts, row by row.
+    /// The posts above and below a row of cells.
     #[inline(always)]
-    pub(super) fn corners(&self, [column, row]: [u32; 2]) -> Option<[u16; 4]> {
+    pub(super) fn rows(&self, row: u32) -> Option<[&[u16]; 2]> {
         let side = self.size().posts();
-        let posts = self.posts.get(row as usize * side + column as usize..)?;
-        let ([a, b], [c, d]) = (*posts.first_chunk()?, *posts.get(side..)?.first_chunk()?);
-        Some([a, b, c, d])
+        let (upper, rest) = self
+            .posts
+            .get(row as usize * side..)?
+            .split_at_checked(side)?;
+        Some([upper, rest.get(..side)?])
     }
+}
+
+/// The posts of a cell between two rows of them, row by row.
+#[inline(always)]
+pub(super) fn corners([upper, lower]: [&[u16]; 2], column: u32) -> Option<[u16; 4]> {
+    let left = usize::from(column as u16);
+    let (b, d) = (*upper.get(left + 1)?, *lower.get(left + 1)?);
+    Some([*upper.get(left)?, b, *lower.get(left)?, d])
 }
 
 impl Cell {
@@ -41,7 +51,7 @@ impl Cell {
 
     #[inline(always)]
     pub fn part(patch: &Patch<'_>, index: [u32; 2]) -> Rectangle {
-        let ([left, top], [first, last]) = (Self::origin(patch, index), patch.part);
+        let ([left, top], [first, last]) = (Self::origin(patch, index), *patch.part);
         let size = 1 << patch.shift();
         [
             [left.max(first[0]), top.max(first[1])],
@@ -56,7 +66,7 @@ impl Cell {
         let cell = Self {
             part,
             origin: Self::origin(patch, index),
-            posts: tile.corners(index)?,
+            posts: corners(tile.rows(index[1])?, index[0])?,
             error: tile.slot.cell_error(index, tile.size()),
             cover: tile.slot.cover(index, tile.size()),
         };
@@ -78,7 +88,7 @@ impl Cell {
     #[inline]
     pub const fn flat(patch: &Patch<'_>) -> Self {
         Self {
-            part: patch.part,
+            part: *patch.part,
             origin: patch.part[0],
             posts: [patch.tile.slot.bounds.highest; 4],
             error: 0,

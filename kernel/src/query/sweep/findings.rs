@@ -102,11 +102,15 @@ impl Findings {
         lesser(self.possible_at, self.unknown_at)
     }
 
-    /// What keeps the line from being clear, if anything does.
+    /// Whether the first thing in the line's way is ground that it may or may not meet.
+    pub fn is_close(&self) -> bool {
+        self.possible_at < self.unknown_at && self.pending_at == NEVER && self.certain_at == NEVER
+    }
+
+    /// What keeps a line that is not certainly blocked from being clear, if anything does.
     pub fn unsure(&self, path: &Path) -> Option<Unsure> {
-        let is_close = self.possible_at < self.unknown_at && self.pending_at == NEVER;
         Some(Unsure {
-            doubt: is_close.then_some(Doubt::Close).or(self.doubt())?,
+            doubt: self.is_close().then_some(Doubt::Close).or(self.doubt())?,
             clear_m: path.share_before(self.clear_until()) * path.length_m,
         })
     }

@@ -13,6 +13,7 @@ mod gap;
 mod patch;
 mod path;
 mod scan;
+mod squares;
 mod strip;
 
 pub(super) use findings::{Findings, Goal};
@@ -21,14 +22,15 @@ pub(super) use gap::Line;
 use patch::Patch;
 pub(super) use path::Path;
 use scan::Scan;
+use squares::{Square, Squares};
 use strip::{Rectangle, Strip};
 
 use super::{Doubt, Survey, Unsure};
-use crate::grid::Walk;
+
 use crate::{Level, Position, TileKey};
 
 /// The most cells that a question may span: twice the largest map.
-pub(super) const MAX_CELLS: u32 = 1 << 21;
+const MAX_CELLS: u32 = 1 << 21;
 
 // `f32::max` and `min` are library calls on a board. These give `b` if either is NaN.
 #[inline(always)]
@@ -120,10 +122,21 @@ impl Survey<'_> {
 
     #[inline(always)]
     fn sweep(&self, strip: &Strip, found: &mut Findings) {
-        let Some(walk) = &mut strip.walk(&self.terrain.frame) else {
+        let Some(squares) = &mut Squares::under(strip, &self.terrain.frame) else {
             return;
         };
-        while let Some(patch) = &self.next_patch(walk, strip, found) {
+        found.coarsest = self.level.unwrap_or(found.coarsest);
+        while let Some(square) = &squares.next(strip, &self.terrain.frame, found) {
+            if self.has_answers_under(square.key) {
+                squares.descend(strip);
+                continue;
+            }
+            let Some(patch) = &self.patch(square, strip, found) else {
+                continue;
+            };
+            if patch.answers_from_bounds(found) {
+                continue;
+            }
             let scan = &mut Scan::new(patch, found);
             while let Some(cell) = &scan.next(patch, found) {
                 for index in strip.outline_edges() {
@@ -135,41 +148,29 @@ impl Survey<'_> {
         }
     }
 
-    /// The next patch whose cells need looking at, roughly from the strip's start to its end.
     #[inline(never)]
-    fn next_patch<'a>(
+    fn patch<'a>(
         &'a self,
-        walk: &mut Walk,
+        square: &'a Square,
         strip: &'a Strip,
         found: &mut Findings,
     ) -> Option<Patch<'a>> {
-        found.coarsest = self.level.unwrap_or(found.coarsest);
-        loop {
-            let key = walk.next()?;
-            let Some(part) = (self.terrain.frame.area(key)).and_then(|area| strip.part_in(area))
-            else {
-                continue;
-            };
-            let reach = strip.reach(&part);
-            if reach[0] > reach[1] || found.is_settled_by(strip.at(reach[0])) {
-                continue;
-            }
-            if self.has_answers_under(key) {
-                walk.descend(strip.first_quadrant());
-            } else if let Some(tile) = self.tile_for(key) {
-                let level = self.level.unwrap_or(tile.key().level);
-                found.coarsest = found.coarsest.max(level);
-                let patch = Patch::new(tile, level, strip, part, reach);
-                if !patch.answers_from_bounds(found) {
-                    return Some(patch);
-                }
-            } else {
-                strip.note_unknown(&part, Doubt::Pending, found);
-            }
-        }
+        let Some(tile) = self.tile_for(square.key) else {
+            strip.note_unknown(&square.part, Doubt::Pending, found);
+            return None;
+        };
+        let level = self.level.unwrap_or(tile.key().level);
+        found.coarsest = found.coarsest.max(level);
+        Some(Patch {
+            tile,
+            level,
+            strip,
+            part: &square.part,
+            reach: square.reach,
+        })
     }
 
-    #[inline]
+    #[inline(never)]
     fn has_answers_under(&self, key: TileKey) -> bool {
         key.level > self.level.unwrap_or(Level::FINEST)
             && self.terrain.index.has_finer(key)

@@ -11,29 +11,12 @@ pub(super) struct Patch<'a> {
     /// The level that its answers carry.
     pub level: Level,
     pub strip: &'a Strip,
-    pub part: Rectangle,
+    pub part: &'a Rectangle,
     /// The first and last place along the strip that can lie in it.
     pub reach: [f32; 2],
 }
 
-impl<'a> Patch<'a> {
-    #[inline]
-    pub const fn new(
-        tile: Tile<'a>,
-        level: Level,
-        strip: &'a Strip,
-        part: Rectangle,
-        reach: [f32; 2],
-    ) -> Self {
-        Self {
-            tile,
-            level,
-            strip,
-            part,
-            reach,
-        }
-    }
-
+impl Patch<'_> {
     /// The tile's first post, counted from the strip's base.
     #[inline]
     pub const fn origin(&self) -> [i32; 2] {
@@ -61,7 +44,7 @@ impl<'a> Patch<'a> {
     pub fn answers_from_bounds(&self, found: &mut Findings) -> bool {
         let (slot, at) = (self.tile.slot, self.strip.at(self.reach[0]));
         if slot.flags.contains(Flags::ALL_VOID) {
-            self.strip.note_unknown(&self.part, Doubt::Void, found);
+            self.strip.note_unknown(self.part, Doubt::Void, found);
             return true;
         }
         if self.seeks_doubts(found) || slot.flags.contains(Flags::UNBOUNDED) {
@@ -98,10 +81,10 @@ impl<'a> Patch<'a> {
     /// Whether the tile's own highest ground is certainly in the strip.
     fn is_whole_and_held(&self) -> bool {
         let span = 1 << self.tile.size().span_log2(self.tile.key().level);
-        let [first, last] = self.part;
+        let [first, last] = *self.part;
         !self.tile.slot.flags.contains(Flags::EDITED)
             && last[0] - first[0] == span
             && last[1] - first[1] == span
-            && self.strip.holds(&self.part)
+            && self.strip.holds(self.part)
     }
 }

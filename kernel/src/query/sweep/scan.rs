@@ -1,7 +1,8 @@
 //! Runs over the cells of a patch that a strip touches, and rules most of them out in integers.
 
-use super::cell::Cell;
+use super::cell::{Cell, corners};
 use super::{Findings, Goal, Patch, greater};
+use crate::Tile;
 use crate::query::spot::Cover;
 use crate::tile::Flags;
 
@@ -26,13 +27,16 @@ enum Stage {
 pub(super) struct Scan {
     stage: Stage,
     seeks_doubts: bool,
+    /// Whether its unknown ground may be in its masks, rather than in its posts.
+    has_masks: bool,
+    void_post: u16,
     /// That corner's cell in the tile.
     corner: [i16; 2],
     /// 1 or -1.
     steps: [i16; 2],
-    counts: [i16; 2],
+    counts: [i32; 2],
     /// The next column, its row, and the first column that the strip touches in that row.
-    cursor: [i16; 3],
+    cursor: [i32; 3],
     /// The strip touches a cell only if `column × sway[0] - row × sway[1]` is within `band`.
     sway: [i32; 2],
     band: [i32; 2],
@@ -76,9 +80,11 @@ impl Scan {
                 Goal::Rise | Goal::Highest => Stage::Worst,
             },
             seeks_doubts: patch.seeks_doubts(found),
+            has_masks: slot.flags & (Flags::FINAL | Flags::UNBOUNDED) != Flags::FINAL,
+            void_post: patch.tile.frame.map.void_post.unwrap_or(u16::MAX),
             corner: [x.0, y.0],
             steps: [x.1, y.1],
-            counts: [x.2, y.2],
+            counts: [x.2.into(), y.2.into()],
             cursor: [0; 3],
             sway: [sway(0), sway(1)],
             band: [
@@ -153,10 +159,7 @@ impl Scan {
         let mut reach = patch.reach;
         if found.possible_at.is_finite() {
             let [_, row, first] = self.cursor;
-            let (next, mut rest) = (
-                Cell::part(patch, self.index(first.into(), row.into())),
-                patch.part,
-            );
+            let (next, mut rest) = (Cell::part(patch, self.index(first, row)), *patch.part);
             for axis in 0..2 {
                 let side = usize::from(self.steps[axis] < 0);
                 rest[side][axis] = next[side][axis];
@@ -182,41 +185,44 @@ impl Scan {
     /// The next cell that reaches the floor, and by how much; or that may be unknown.
     #[inline(never)]
     fn advance(&mut self, patch: &Patch<'_>, threshold: i32) -> Option<([u32; 2], i32)> {
-        let (tile, size) = (&patch.tile, patch.tile.size());
-        let (mut column, mut row, mut first) = (
-            i32::from(self.cursor[0]),
-            i32::from(self.cursor[1]),
-            i32::from(self.cursor[2]),
-        );
-        let has_masks = tile.slot.flags & (Flags::FINAL | Flags::UNBOUNDED) != Flags::FINAL;
-        let is_unknown = |index: [u32; 2], posts: [u16; 4]| {
-            tile.frame
-                .map
-                .void_post
-                .is_some_and(|void| posts.iter().any(|&post| post == void))
-                || has_masks && tile.slot.cover(index, size) != Cover::Bounded
-        };
-        while row < self.counts[1].into() {
-            let sway = column * self.sway[0] - row * self.sway[1];
-            if column >= self.counts[0].into() || sway > self.band[1] {
-                (column, row) = (first, row + 1);
-                continue;
+        let tile = &patch.tile;
+        loop {
+            let ([mut column, row, mut first], [sway_x, sway_y]) = (self.cursor, self.sway);
+            if row >= self.counts[1] {
+                return None;
             }
-            if sway < self.band[0] {
-                (column, first) = (column + 1, column + 1);
-                continue;
+            let mut sway = column * sway_x - row * sway_y;
+            while sway < self.band[0] && column < self.counts[0] {
+                (column, first, sway) = (column + 1, column + 1, sway + sway_x);
             }
-            let index = self.index(column, row);
-            let posts = tile.corners(index)?;
-            let highest = posts[0].max(posts[1]).max(posts[2]).max(posts[3]);
-            let floor = threshold + column * self.floor_changes[0] + row * self.floor_changes[1];
-            let excess = (i32::from(highest) << 8) - floor;
-            column += 1;
-            if excess >= 0 || self.seeks_doubts && is_unknown(index, posts) {
-                self.cursor = [column as i16, row as i16, first as i16];
-                return Some((index, excess));
+            let mut floor =
+                threshold + column * self.floor_changes[0] + row * self.floor_changes[1];
+            let [mut x, y] = self.index(column, row);
+            let [upper, lower] = tile.rows(y)?;
+            while sway <= self.band[1] && column < self.counts[0] {
+                let (index, posts) = ([x, y], corners([upper, lower], x)?);
+                let highest = posts[0].max(posts[1]).max(posts[2]).max(posts[3]);
+                let excess = (i32::from(highest) << 8) - floor;
+                column += 1;
+                if excess >= 0 || self.seeks_doubts && self.may_be_unknown(tile, index, posts) {
+                    self.cursor = [column, row, first];
+                    return Some((index, excess));
+                }
+                (sway, floor) = (sway + sway_x, floor + self.floor_changes[0]);
+                x = x.wrapping_add_signed(self.steps[0].into());
             }
+            self.cursor = [first, row + 1, first];
         }
-        None
     }
+
+    #[inline(always)]
+    fn may_be_unknown(&self, tile: &Tile<'_>, index: [u32; 2], [a, b, c, d]: [u16; 4]) -> bool {
+        let void = self.void_post;
+        a == void || b == void || c == void || d == void || self.has_masks && is_masked(tile, index)
+    }
+}
+
+#[inline(never)]
+fn is_masked(tile: &Tile<'_>, index: [u32; 2]) -> bool {
+    tile.slot.cover(index, tile.size()) != Cover::Bounded
 }

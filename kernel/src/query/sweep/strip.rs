@@ -1,10 +1,10 @@
 //! The plan of one straight leg: which cells it touches, and its outline within one of them.
 
 use super::{Findings, Line, greater, lesser};
-use crate::grid::Walk;
+
 use crate::query::Doubt;
-use crate::tile::Frame;
-use crate::{Area, Level, Position, TileKey};
+
+use crate::{Area, Position};
 
 /// The first and last post on each axis, counted from a strip's base.
 pub(super) type Rectangle = [[i32; 2]; 2];
@@ -187,29 +187,9 @@ impl Strip {
         [self.end[0] < self.start[0], self.end[1] < self.start[1]]
     }
 
-    #[inline]
-    pub fn first_quadrant(&self) -> usize {
-        let [x, y] = self.is_backwards();
-        usize::from(x) | usize::from(y) << 1
-    }
-
-    /// A walk of the least square of the quadtree that holds all of it that is on the map.
-    #[inline(never)]
-    pub fn walk(&self, frame: &Frame) -> Option<Walk> {
-        let [first, last] = self.within_bounds(frame.map.area())?;
-        let key = |[x, y]: [i32; 2]| {
-            let cell = [(x + self.base[0]) as u32, (y + self.base[1]) as u32];
-            TileKey::of_cell(cell, frame.map.tile_size)
-        };
-        let (first, last) = (key(first), key([last[0] - 1, last[1] - 1]));
-        let apart = (first.x ^ last.x) | (first.y ^ last.y);
-        Some(Walk::new(
-            first.ancestor(Level((u16::BITS - apart.leading_zeros()) as u8)),
-        ))
-    }
-
+    /// The cells of an area that lie within its bounds.
     #[inline(always)]
-    fn within_bounds(&self, area: Area) -> Option<Rectangle> {
+    pub fn within_bounds(&self, area: Area) -> Option<Rectangle> {
         let local = |post: u32, axis: usize| (post as i32).wrapping_sub(self.base[axis]);
         let [first, last] = self.bounds;
         let first = [
@@ -223,8 +203,8 @@ impl Strip {
         (first[0] < last[0] && first[1] < last[1]).then_some([first, last])
     }
 
-    /// The cells of an area that lie within its bounds, unless it passes them by.
-    #[inline]
+    /// The same, unless it passes them by.
+    #[inline(always)]
     pub fn part_in(&self, area: Area) -> Option<Rectangle> {
         self.within_bounds(area).filter(|part| {
             let (middle, half) = self.middle_and_half(part);
@@ -233,7 +213,7 @@ impl Strip {
     }
 
     /// The first and last place along it that can lie in a rectangle: out of order if none can.
-    #[inline]
+    #[inline(always)]
     pub fn reach(&self, part: &Rectangle) -> [f32; 2] {
         let Some(along) = &self.along else {
             return [0.0, 1.0];
@@ -255,10 +235,9 @@ impl Strip {
 
     #[inline(always)]
     fn middle_and_half(&self, [first, last]: &Rectangle) -> ([f32; 2], [f32; 2]) {
-        (
-            [0, 1].map(|axis| (first[axis] + last[axis]) as f32 * 0.5),
-            [0, 1].map(|axis| (last[axis] - first[axis]) as f32 * 0.5 + self.blur),
-        )
+        let middle = |axis: usize| (first[axis] + last[axis]) as f32 * 0.5;
+        let half = |axis: usize| (last[axis] - first[axis]) as f32 * 0.5 + self.blur;
+        ([middle(0), middle(1)], [half(0), half(1)])
     }
 
     /// One of its own edges: the middle line of a segment, or one of the four sides.
