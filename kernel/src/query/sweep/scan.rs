@@ -12,11 +12,15 @@ const CELL: f32 = 65_536.0;
 /// With no more than this from cell to cell, and [`MAX_FLOOR`] to start from, nothing overflows.
 const MAX_FLOOR_CHANGE: f32 = (1 << 20) as f32;
 const MAX_FLOOR: i32 = 1 << 29;
+/// Far wider than any tile.
+const MAX_BAND: i32 = 1 << 28;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     /// The patch is flat, and is measured as one cell.
     Flat,
+    /// Most patches under a line of sight are well under it, which their posts show for less.
+    Posts,
     /// The cell that looks worst comes first, or on a slope every cell would be the worst so far.
     Worst,
     Rest,
@@ -70,13 +74,15 @@ impl Scan {
         let offset = strip.across.at(middle) * f32::from(-x.1 * y.1);
         let width = strip.half_width + strip.across.spread(half);
         // Each step may lose a unit of `sway`.
-        let in_units = |cells: f32, spare: f32| (cells * (CELL / size) + spare) as i32;
+        let in_units = |cells: f32, spare: f32| {
+            ((cells * (CELL / size) + spare) as i32).clamp(-MAX_BAND, MAX_BAND)
+        };
         let sway = |axis: usize| (strip.across.gradient[axis].abs() * CELL) as i32;
         let (slot, bounds) = (patch.tile.slot, &patch.tile.slot.bounds);
         let mut scan = Self {
             stage: match found.goal {
                 _ if bounds.lowest == bounds.highest && !slot.has_doubts() => Stage::Flat,
-                Goal::Contact => Stage::Rest,
+                Goal::Contact => Stage::Posts,
                 Goal::Rise | Goal::Highest => Stage::Worst,
             },
             seeks_doubts: patch.seeks_doubts(found),
@@ -126,6 +132,11 @@ impl Scan {
                 Stage::Flat => {
                     self.stage = Stage::Done;
                     return Some(Cell::flat(patch));
+                }
+                Stage::Posts => {
+                    let is_clear = self.posts_are_under(patch, self.threshold(patch, found)?);
+                    self.stage = if is_clear { Stage::Done } else { Stage::Rest };
+                    None
                 }
                 Stage::Worst => self.worst(patch, found),
                 Stage::Rest => Some(self.advance(patch, self.threshold(patch, found)?)?.0),
@@ -180,6 +191,53 @@ impl Scan {
             (i32::from(self.corner[axis]) + count * i32::from(self.steps[axis])) as u32
         };
         [along(0, column), along(1, row)]
+    }
+
+    /// Whether no post of a cell that the strip touches is void or reaches the floor. It goes along
+    /// the axis that the strip mostly follows, where the posts to look at need no search.
+    #[inline(never)]
+    fn posts_are_under(&self, patch: &Patch<'_>, threshold: i32) -> bool {
+        let ([x, y], [low, high]) = (self.sway, self.band);
+        let (outer, inner, [low, high]) = if x > y {
+            (1, 0, [low - y, high + x])
+        } else {
+            (0, 1, [-high - x, y - low])
+        };
+        if self.sway[inner] != CELL as i32 || self.seeks_doubts && self.has_masks {
+            return false;
+        }
+        let side = patch.tile.size().posts() as i32;
+        let strides = [i32::from(self.steps[0]), i32::from(self.steps[1]) * side];
+        let corner = |axis: usize| i32::from(self.corner[axis]) + i32::from(self.steps[axis] < 0);
+        // A post answers for the lowest floor among its four cells, along the whole of its rank.
+        let changes = self.floor_changes;
+        let floor = threshold - changes[0].max(0) - changes[1].max(0);
+        let (start, void) = (corner(1) * side + corner(0), self.void_post);
+        for rank in 0..self.counts[outer] + 1 {
+            let sway = rank * self.sway[outer];
+            let (first, last) = (
+                ((sway + low + 0xffff) >> 16).max(0),
+                ((sway + high) >> 16).min(self.counts[inner]),
+            );
+            if first > last {
+                continue;
+            }
+            let lowest = if changes[inner] < 0 { last } else { first };
+            let floor = (floor + rank * changes[outer] + lowest * changes[inner]) >> 8;
+            let index = start + rank * strides[outer] + first * strides[inner];
+            let (mut index, end) = (index, index + (last - first) * strides[inner]);
+            loop {
+                match patch.tile.posts.get(index as usize) {
+                    Some(&post) if i32::from(post) < floor && post != void => {}
+                    _ => return false,
+                }
+                if index == end {
+                    break;
+                }
+                index += strides[inner];
+            }
+        }
+        true
     }
 
     /// The next cell that reaches the floor, and by how much; or that may be unknown.
