@@ -60,14 +60,20 @@ impl Mesh<'_> {
         for (before, side) in Side::ALL.into_iter().take(3).enumerate() {
             rims[(before + 1) & 3] = rims[before & 3] + self.rim_len(side);
         }
-        let cuts = [Side::Right, Side::Bottom].map(|side| usize::from(self.is_cut(side)));
+        let [cuts_right, cuts_bottom] = [Side::Right, Side::Bottom].map(|side| self.is_cut(side));
         for row in 0..rows - 1 {
-            let whole = if row + 1 + cuts[1] == rows && cuts[1] == 1 {
+            let whole = if cuts_bottom && row + 2 == rows {
                 0
             } else {
-                columns - 1 - cuts[0]
+                columns - 1 - usize::from(cuts_right)
             };
-            for column in 0..columns - 1 {
+            let plain = if holes.is_none() { whole } else { 0 };
+            for a in row * columns..row * columns + plain {
+                let [a, c] = [a, a + columns].map(|index| index as u16);
+                emit([c, a, c + 1], true);
+                emit([a, c + 1, a + 1], false);
+            }
+            for column in plain..columns - 1 {
                 let [a, c] = [row, row + 1].map(|row| (row * columns + column) as u16);
                 let (b, d) = (a + 1, c + 1);
                 let [has_lower, has_upper] = holes.triangles(column, row);
@@ -150,10 +156,14 @@ impl<'a> Holes<'a> {
         }
     }
 
+    fn is_none(&self) -> bool {
+        self.void_blocks == 0 && self.surface.void_post.is_none()
+    }
+
     /// Whether a cell has its triangle below the diagonal, and the one above.
     #[inline]
     fn triangles(&self, column: usize, row: usize) -> [bool; 2] {
-        if self.void_blocks == 0 && self.surface.void_post.is_none() {
+        if self.is_none() {
             return [true; 2];
         }
         self.triangles_near_voids(self.first[0] + column, self.first[1] + row)

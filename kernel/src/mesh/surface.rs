@@ -64,7 +64,17 @@ impl<'a> Surface<'a> {
     }
 
     /// The fine height that it morphs to. Next to a void it stays where it is.
+    #[inline]
     pub fn morphed_vertex(&self, place: [u32; 2]) -> i32 {
+        let is_on_post = (place[0] | place[1]) & ((1 << self.level) - 1) == 0;
+        if is_on_post && self.void_post.is_none() {
+            // It lies on one of the parent's posts, or halfway between two.
+            let ([column, row], odd) = (self.index_of(place), self.morph_levels as usize);
+            let post = |column, row| i32::from(self.post(column, row).unwrap_or(0));
+            let sum =
+                post(column & !odd, row & !odd) + post(column + (column & odd), row + (row & odd));
+            return sum << (FINE_BITS - 1);
+        }
         let own = self.height(place, 0);
         own.and_then(|_| self.height(place, self.morph_levels))
             .unwrap_or_else(|| self.vertex(place))

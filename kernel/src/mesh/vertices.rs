@@ -138,9 +138,24 @@ impl Mesh<'_> {
         for row in 1..rows {
             let (vertices, after) = rest.split_at_mut_checked(stride)?;
             let z = T::of_post(&south, along(area.top, row));
-            for ((vertex, &post), above) in vertices.iter_mut().zip(posts_of(row)?).zip(&*first_row)
-            {
-                *vertex = [above[0], T::of_value(&up, post), z];
+            let fill = |vertices: &mut [[T; 3]], posts: &[u16], above: &[[T; 3]]| {
+                for ((vertex, &post), above) in vertices.iter_mut().zip(posts).zip(above) {
+                    *vertex = [above[0], T::of_value(&up, post), z];
+                }
+            };
+            // Most rows are one post and then sixteens, and a loop of known length is unrolled.
+            let (odd, sixteens) = posts_of(row)?.as_rchunks::<16>();
+            let (own, above) = (
+                vertices.split_at_mut_checked(odd.len())?,
+                first_row.split_at_checked(odd.len())?,
+            );
+            match (own.0, odd, above.0) {
+                ([vertex], [post], [above]) => *vertex = [above[0], T::of_value(&up, *post), z],
+                (vertices, posts, above) => fill(vertices, posts, above),
+            }
+            let runs = own.1.as_chunks_mut::<16>().0.iter_mut().zip(sixteens);
+            for ((vertices, posts), above) in runs.zip(above.1.as_chunks::<16>().0) {
+                fill(vertices, posts, above);
             }
             rest = after;
         }

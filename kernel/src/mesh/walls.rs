@@ -24,10 +24,21 @@ impl Patch<'_> {
             let (own, ends) = (Edge::new(&surface, side, line), side.ends(self.area));
             let mut drop = i32::from(usual) << FINE_BITS;
             self.each_neighbour(side, |area, next| {
-                if !self.stays_within_error(next) && !is_void(next) {
-                    let [first, last] = side.ends(area);
-                    drop = drop.max(own.drop_to(next, [first.max(ends[0]), last.min(ends[1])]));
+                let is_near = self.stays_within_error(next, side, line);
+                if is_near && next.slot.tag <= self.tile.slot.tag || is_void(next) {
+                    return;
                 }
+                let ([first, last], surface) = (side.ends(area), Surface::of(next));
+                let (edge, shared) = (
+                    Edge::new(&surface, side, line),
+                    [first.max(ends[0]), last.min(ends[1])],
+                );
+                let apart = if is_near {
+                    i32::from(next.slot.bounds.error) << FINE_BITS
+                } else {
+                    own.drop_to(&edge, shared)
+                };
+                drop = drop.max(apart + edge.morph_reach(shared));
             });
             let steps = (drop + own.morph_reach(ends)) as u32 >> FINE_BITS;
             *depth = 1 << ((steps + 1).ilog2() + 1);
@@ -35,21 +46,36 @@ impl Patch<'_> {
         depths
     }
 
-    /// Whether a tile next to the patch is known, without a look at its posts, to lie within the
-    /// error of the patch's tile along their seam.
+    /// Whether the patch and a tile next to it are known, without a look at their posts, to be
+    /// no further apart along their seam than the error of the coarser.
     #[inline]
-    fn stays_within_error(&self, next: Tile<'_>) -> bool {
-        let (own, next, frame) = (self.tile.slot, next.slot, self.tile.frame);
-        let is_as_packed = self.is_from_blob()
-            && !(own.flags | next.flags).contains(Flags::EDITED)
-            && (own.flags.contains(Flags::FINAL) || !own.flags.contains(Flags::SOME_VOID));
-        if own.tag == next.tag {
-            is_as_packed || own.xy == next.xy
-        } else {
-            // The error says nothing of how finer tiles are padded.
-            is_as_packed && next.tag < own.tag && frame.area(own.key()) == Some(self.tile.area())
+    fn stays_within_error(&self, next: Tile<'_>, side: Side, line: u32) -> bool {
+        let (own, other) = (self.tile.slot, next.slot);
+        if own.tag == other.tag && own.xy == other.xy {
+            return true;
         }
+        let coarser = if own.tag < other.tag { next } else { self.tile };
+        let (area, [right, bottom]) = (coarser.area(), coarser.frame.last);
+        self.is_from_blob()
+            && !(own.flags | other.flags).contains(Flags::EDITED)
+            // The error of a much coarser tile would make the wall needlessly deep.
+            && other.tag <= own.tag + 1
+            // It says nothing of how finer tiles are padded, nor of how voids are filled.
+            && (own.tag == other.tag || area.right <= right && area.bottom <= bottom)
+            && !may_be_filled(coarser, side, line)
     }
+}
+
+/// Whether a tile may have filled voids on a line that runs along `side`.
+fn may_be_filled(tile: Tile<'_>, side: Side, line: u32) -> bool {
+    let area = tile.area();
+    let block = (line - side.across([area.left, area.top]))
+        >> (tile.size().span_log2(tile.key().level) - 3);
+    let blocks = side.across([
+        0x0101_0101_0101_0101 << block.min(7),
+        0xff << (block.min(7) * 8),
+    ]);
+    u64::from_le_bytes(tile.slot.bounds.voids.any) & blocks != 0
 }
 
 fn is_void(tile: Tile<'_>) -> bool {
@@ -101,15 +127,13 @@ impl<'a> Edge<'a> {
         }
     }
 
-    /// The most fine steps by which a tile can lie below it on a stretch, morphed or not.
+    /// The most fine steps by which another edge lies below it on a stretch.
     #[inline(never)]
-    fn drop_to(&self, next: Tile<'_>, stretch @ [first, last]: [u32; 2]) -> i32 {
-        let surface = Surface::of(next);
-        let next = Edge::new(&surface, self.side, self.line);
-        let (fine, coarse, sign) = if self.surface.level <= surface.level {
-            (self, &next, 1)
+    fn drop_to(&self, next: &Self, [first, last]: [u32; 2]) -> i32 {
+        let (fine, coarse, sign) = if self.surface.level <= next.surface.level {
+            (self, next, 1)
         } else {
-            (&next, self, -1)
+            (next, self, -1)
         };
         let (step, coarse_step) = (1 << fine.surface.level, 1 << coarse.surface.level);
         let (mut from, mut from_height, mut drop) = (first, coarse.height(first), 0);
@@ -139,7 +163,7 @@ impl<'a> Edge<'a> {
             }
             (from, from_height) = (to, to_height);
         }
-        drop + next.morph_reach(stretch)
+        drop
     }
 
     /// The most fine steps by which morphing moves any point of a stretch.
@@ -156,17 +180,27 @@ impl<'a> Edge<'a> {
             return moved(first).max(moved(last));
         }
         let index = |along: u32| ((along - self.start) >> surface.level) as usize;
-        let (end, stride) = (self.side.along(surface.last) * self.stride, self.stride);
-        let (mut at, stop, mut twice) = ((index(first) & !1) * stride, index(last - 1) * stride, 0);
-        let post = |at: usize| self.posts.get(at).copied().unwrap_or(0);
-        let mut before = post(at);
-        while at <= stop {
-            let (odd, after) = (post(at + stride), post(end.min(at + 2 * stride)));
+        let (mut twice, stride) = (0, self.stride);
+        let mut note = |posts @ [before, odd, after]: [u16; 3]| {
             let bend = (i32::from(before) + i32::from(after) - 2 * i32::from(odd)).abs();
-            if bend > twice && ![before, odd, after].map(Some).contains(&surface.void_post) {
+            if bend > twice && !posts.map(Some).contains(&surface.void_post) {
                 twice = bend;
             }
-            (at, before) = (at + 2 * stride, after);
+        };
+        let end = ((index(last - 1) | 1) + 1).min(self.side.along(surface.last));
+        let mut rest = self
+            .posts
+            .get((index(first) & !1) * stride..end * stride + 1)
+            .unwrap_or_default();
+        while let Some(after @ [post, ..]) = rest.get(2 * stride..)
+            && let (Some(before), Some(odd)) = (rest.first(), rest.get(stride))
+        {
+            note([*before, *odd, *post]);
+            rest = after;
+        }
+        // Past the map's edge, the parent's post repeats the last one.
+        if let [before, .., odd] = *rest {
+            note([before, odd, odd]);
         }
         twice << (FINE_BITS - 1)
     }
