@@ -135,29 +135,21 @@ impl Mesh<'_> {
                 z,
             ];
         }
-        for row in 1..rows {
+        let (mut posts, mut y) = (surface.posts.get(top * surface.side + left..)?, area.top);
+        let first_row = first_row.get(..columns)?;
+        for _ in 1..rows {
             let (vertices, after) = rest.split_at_mut_checked(stride)?;
-            let z = T::of_post(&south, along(area.top, row));
-            let fill = |vertices: &mut [[T; 3]], posts: &[u16], above: &[[T; 3]]| {
-                for ((vertex, &post), above) in vertices.iter_mut().zip(posts).zip(above) {
-                    *vertex = [above[0], T::of_value(&up, post), z];
-                }
-            };
-            // Most rows are one post and then sixteens, and a loop of known length is unrolled.
-            let (odd, sixteens) = posts_of(row)?.as_rchunks::<16>();
-            let (own, above) = (
-                vertices.split_at_mut_checked(odd.len())?,
-                first_row.split_at_checked(odd.len())?,
+            (rest, posts, y) = (after, posts.get(surface.side..)?, y + (1 << surface.level));
+            let (z, pairs) = (
+                T::of_post(&south, y),
+                vertices
+                    .get_mut(..columns)?
+                    .iter_mut()
+                    .zip(posts.get(..columns)?),
             );
-            match (own.0, odd, above.0) {
-                ([vertex], [post], [above]) => *vertex = [above[0], T::of_value(&up, *post), z],
-                (vertices, posts, above) => fill(vertices, posts, above),
+            for ((vertex, &post), above) in pairs.zip(first_row) {
+                *vertex = [above[0], T::of_value(&up, post), z];
             }
-            let runs = own.1.as_chunks_mut::<16>().0.iter_mut().zip(sixteens);
-            for ((vertices, posts), above) in runs.zip(above.1.as_chunks::<16>().0) {
-                fill(vertices, posts, above);
-            }
-            rest = after;
         }
         if let Some(void_post) = surface.void_post {
             let lowest = T::of_value(&up, self.tile.slot.bounds.lowest);

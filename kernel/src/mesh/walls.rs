@@ -115,55 +115,38 @@ impl<'a> Edge<'a> {
         }
     }
 
-    /// The fine height at a level-0 post along it.
+    /// The fine height at a level-0 post along it; `None` on a void.
     #[inline(always)]
     fn height(&self, along: u32) -> Option<i32> {
         let (cells, level) = (along - self.start, self.surface.level);
-        match self.posts.get((cells >> level) as usize * self.stride) {
-            Some(&post) if cells & ((1 << level) - 1) == 0 => {
-                (Some(post) != self.surface.void_post).then_some(i32::from(post) << FINE_BITS)
-            }
-            _ => self.surface.height(self.side.join(self.line, along), 0),
+        let (at, fraction) = (
+            (cells >> level) as usize * self.stride,
+            cells << (16 - level) & 0xffff,
+        );
+        let Some(&post) = self.posts.get(at) else {
+            return self.surface.height(self.side.join(self.line, along), 0);
+        };
+        if fraction == 0 {
+            return (Some(post) != self.surface.void_post).then_some(i32::from(post) << FINE_BITS);
         }
+        let next = u32::from(*self.posts.get(at + self.stride)?);
+        Some(((u32::from(post) * (65_536 - fraction) + next * fraction) >> (16 - FINE_BITS)) as i32)
     }
 
     /// The most fine steps by which another edge lies below it on a stretch.
     #[inline(never)]
     fn drop_to(&self, next: &Self, [first, last]: [u32; 2]) -> i32 {
-        let (fine, coarse, sign) = if self.surface.level <= next.surface.level {
-            (self, next, 1)
-        } else {
-            (next, self, -1)
-        };
-        let (step, coarse_step) = (1 << fine.surface.level, 1 << coarse.surface.level);
-        let (mut from, mut from_height, mut drop) = (first, coarse.height(first), 0);
-        while from < last {
-            let to = last.min(from + coarse_step);
-            let to_height = coarse.height(to);
-            if let (Some(mut under), Some(to_height)) = (from_height, to_height) {
-                // Rounded by under a fine step each time, for which there is a step to spare.
-                let rise =
-                    (to_height - under).checked_div(((to - from) >> fine.surface.level) as i32);
-                let mut along = from;
-                if (to - from) & (step - 1) != 0 {
-                    // The map's edge cuts the last cell, so the posts are not evenly spaced.
-                    under = if sign > 0 {
-                        under.min(to_height)
-                    } else {
-                        under.max(to_height)
-                    };
-                }
-                let rise = rise.filter(|_| (to - from) & (step - 1) == 0).unwrap_or(0);
-                while along < to + step {
-                    if let Some(height) = fine.height(along.min(to)) {
-                        drop = drop.max((height - under) * sign);
-                    }
-                    (along, under) = (along + step, under + rise);
-                }
+        let step = 1 << self.surface.level.min(next.surface.level);
+        let (mut along, mut drop) = (first, 0);
+        loop {
+            if let (Some(top), Some(foot)) = (self.height(along), next.height(along)) {
+                drop = drop.max(top - foot);
             }
-            (from, from_height) = (to, to_height);
+            if along >= last {
+                return drop;
+            }
+            along = last.min(along + step);
         }
-        drop
     }
 
     /// The most fine steps by which morphing moves any point of a stretch.
