@@ -220,12 +220,12 @@ impl<'a> Scene<'a> {
             .map_or(highest_m, |ground| ground.height_m);
         let ground_m = ground_m * options.exaggeration;
         let above_m = options.above_m.unwrap_or_else(|| {
-            // Low enough to have full detail in the foreground, and over the hills there.
+            // Just over the hills ahead, so that the foreground has as much detail as it can.
             let reach_m = terrain
                 .radius_m(ViewId(0))
                 .unwrap_or(0.0)
                 .clamp(extent_m(map) / 100.0, extent_m(map) / 5.0);
-            let ahead = map.moved_on_bearing(position, options.bearing_deg, reach_m);
+            let ahead = map.moved_on_bearing(position, options.bearing_deg, extent_m(map) / 5.0);
             let heights = terrain
                 .profile(position, ahead, 64)
                 .filter_map(Height::estimate);
