@@ -135,28 +135,28 @@ impl<'a> Mesh<'a> {
     pub fn pieces(&self, cells: usize) -> impl Iterator<Item = Mesh<'a>> + use<'a> {
         let (whole, all) = (*self, self.area);
         let span = 1u32 << (limited(cells).ilog2() + self.level());
-        let starts = move |first: u32, last: u32| {
-            core::iter::successors(Some(first), move |start| Some(start + span))
-                .take_while(move |start| *start < last)
-        };
-        starts(all.top, all.bottom).flat_map(move |top| {
-            starts(all.left, all.right).map(move |left| {
-                let area = Area {
-                    left,
-                    top,
-                    right: all.right.min(left + span),
-                    bottom: all.bottom.min(top + span),
-                };
-                let depth = |side: Side| match side.distance(area, all) {
-                    0 => whole.depths[side as usize],
-                    _ => 0,
-                };
-                Mesh {
-                    area,
-                    depths: Side::ALL.map(depth),
-                    ..whole
+        let [mut left, mut top] = [all.left, all.top];
+        core::iter::from_fn(move || {
+            if top >= all.bottom {
+                return None;
+            }
+            let mut piece = whole;
+            piece.area = Area {
+                left,
+                top,
+                right: all.right.min(left + span),
+                bottom: all.bottom.min(top + span),
+            };
+            for (side, depth) in Side::ALL.into_iter().zip(&mut piece.depths) {
+                if side.distance(piece.area, all) != 0 {
+                    *depth = 0;
                 }
-            })
+            }
+            left += span;
+            if left >= all.right {
+                (left, top) = (all.left, top + span);
+            }
+            Some(piece)
         })
     }
 

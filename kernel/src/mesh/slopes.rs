@@ -7,7 +7,8 @@ use crate::{Position, Terrain, Tile};
 /// between two resident tiles of one level.
 pub(crate) struct Slopes<'a> {
     surface: Surface<'a>,
-    beyond: [Option<Tile<'a>>; 4],
+    /// The posts of the tile beyond each side, if there is one, and its mark for a void.
+    beyond: [(&'a [u16], Option<u16>); 4],
     /// Turns a rise in 4096ths of a step over two cells into a slope, along x and y.
     scale: [f32; 2],
 }
@@ -26,9 +27,15 @@ impl<'a> Slopes<'a> {
     pub fn of(terrain: &'a Terrain<'_>, tile: Tile<'a>, cell_m: [f32; 2]) -> Self {
         let surface = Surface::of(tile);
         let step_m = tile.frame.scale.step_m / (8192 << surface.level) as f32;
+        let mut beyond = [(&[][..], None); 4];
+        for (side, beyond) in Side::ALL.into_iter().zip(&mut beyond) {
+            if let Some(next) = tile_beyond(terrain, tile, side) {
+                *beyond = (next.posts, Surface::of(next).void_post);
+            }
+        }
         Self {
             surface,
-            beyond: Side::ALL.map(|side| tile_beyond(terrain, tile, side)),
+            beyond,
             scale: cell_m.map(|cell_m| step_m / cell_m),
         }
     }
@@ -115,9 +122,9 @@ impl<'a> Slopes<'a> {
             let [column, row] = side.join(inside, along);
             return self.surface.post(column, row);
         }
-        let (tile, [column, row]) = (self.beyond[side as usize]?, side.join(outside, along));
-        tile.posts()
-            .get(column, row)
-            .filter(|post| !tile.is_void(*post))
+        let ((posts, void_post), [column, row]) =
+            (self.beyond[side as usize], side.join(outside, along));
+        let post = posts.get(row * self.surface.side + column).copied();
+        post.filter(|_| post != void_post)
     }
 }

@@ -52,7 +52,13 @@ impl Terrain<'_> {
     /// The hillshade at a position, from the finest resident tile, or `None` where there is no
     /// ground to draw. It is continuous across cells, and across the edges of tiles of one level.
     pub fn shade_at(&self, position: Position, sun: &Sun) -> Option<u8> {
-        self.shaded_profile(position, position, 1, sun).next()?.1
+        self.height_at(position).estimate()?;
+        let slopes = Slopes::of(
+            self,
+            self.tile_at(position)?,
+            self.frame.map.ground_cell_m(position),
+        );
+        Some(sun.shade_of_slope(slopes.at(position)))
     }
 
     /// A [`profile`](Self::profile) with the [shade](Self::shade_at) of each sample: a row of a
