@@ -50,7 +50,7 @@ mod sealed {
 
     #[derive(Clone, Copy, Debug)]
     pub struct IntegerAxis {
-        pub scale: i32,
+        pub scale: i64,
         pub offset: i64,
         pub shift: u32,
     }
@@ -58,6 +58,8 @@ mod sealed {
 use sealed::{FloatAxis, IntegerAxis, Sealed};
 
 const FINE_STEPS: f32 = (1 << FINE_BITS) as f32;
+/// Integer heights are the upper word of a sum, which takes no shift at all.
+const HEIGHT_SHIFT: u32 = 32;
 
 impl Sealed for f32 {
     type Axis = FloatAxis;
@@ -88,12 +90,12 @@ impl Sealed for i32 {
 
     #[inline]
     fn of_post(axis: &IntegerAxis, post: u32) -> Self {
-        Self::of_height(axis, post as Self)
+        saturate((i64::from(post) * axis.scale + axis.offset) >> (axis.shift & 63))
     }
 
     #[inline]
     fn of_height(axis: &IntegerAxis, fine: i32) -> Self {
-        saturate((i64::from(fine) * i64::from(axis.scale) + axis.offset) >> (axis.shift & 63))
+        ((i64::from(fine) * axis.scale + axis.offset) >> HEIGHT_SHIFT) as Self
     }
 
     #[inline]
@@ -104,7 +106,7 @@ impl Sealed for i32 {
     #[inline]
     fn lowered(self, axis: &IntegerAxis, fine: i32) -> Self {
         // Two units more, for the rounding on both sides of the seam.
-        let depth = ((i64::from(fine) * i64::from(axis.scale)) >> (axis.shift & 63)) + 2;
+        let depth = (i64::from(fine).saturating_mul(axis.scale) >> HEIGHT_SHIFT) + 2;
         self.saturating_sub(saturate(depth))
     }
 }
@@ -154,31 +156,34 @@ impl Origin {
 }
 
 impl Origin<i32> {
-    /// For vertices in whole units of `unit_m`, made with no floating point. They are rounded,
-    /// and saturate. `None` as for [`Origin::new`], or if the unit is not positive or is a
-    /// billion times larger or smaller than a cell or a step.
+    /// For vertices in whole units of `unit_m`, made with no floating point. They are rounded, and
+    /// X and Z saturate. `None` as for [`Origin::new`], if the unit is not positive or is a billion
+    /// times off a cell's size, or if the map's heights reach 2³⁰ units from the altitude.
     pub fn integer(map: &Map, position: Position, altitude_m: f32, unit_m: f32) -> Option<Self> {
-        let axis = |size_m: f64, zero: f64| {
-            let units = size_m / f64::from(unit_m);
-            // The scale gets 30 bits.
-            let exponent = (units.to_bits() >> 52) as u32;
-            let shift = (1023 + 29u32)
-                .checked_sub(exponent)
-                .filter(|shift| *shift < 63)?;
-            let scale = (units * (1u64 << shift) as f64) as i32;
-            let offset = (1u64 << shift >> 1) as f64 - zero * f64::from(scale);
-            (offset.abs() < (1u64 << 62) as f64).then_some(IntegerAxis {
+        let axis = |units: f64, zero: f64, shift: u32| {
+            let scale = (units * (1u64 << shift) as f64) as i64;
+            let offset = (1u64 << shift >> 1) as f64 - zero * scale as f64;
+            IntegerAxis {
                 scale,
                 offset: offset as i64,
                 shift,
-            })
+            }
+        };
+        let along = |cell_m: f64, posts: f64| {
+            // The scale gets 30 bits.
+            let units = cell_m / f64::from(unit_m);
+            let shift = (1023 + 29u32).checked_sub((units.to_bits() >> 52) as u32)?;
+            (shift < 62).then(|| axis(units, posts, shift))
         };
         let ([x, y], fine_m) = (position.posts()?, map.step_m / f64::from(FINE_STEPS));
-        let axes = [
-            axis(map.cell_m[0], x)?,
-            axis(fine_m, (f64::from(altitude_m) - map.offset_m) / fine_m)?,
-            axis(map.cell_m[1], y)?,
-        ];
+        let (units, zero) = (
+            fine_m / f64::from(unit_m),
+            (f64::from(altitude_m) - map.offset_m) / fine_m,
+        );
+        let furthest = zero.abs().max(f64::from(65_536 << FINE_BITS) - zero) * units;
+        let up = (zero.is_finite() && furthest < f64::from(1 << 30))
+            .then(|| axis(units, zero, HEIGHT_SHIFT));
+        let axes = [along(map.cell_m[0], x)?, up?, along(map.cell_m[1], y)?];
         map.is_valid().then_some(Self { axes, altitude_m })
     }
 }
