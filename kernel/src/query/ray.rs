@@ -1,7 +1,7 @@
 use super::sweep::{Findings, Goal, Line, Path, greater, lesser};
 use super::{Doubt, Earth, Point, Survey, Unsure};
 use crate::tile::Frame;
-use crate::{Level, Map, Terrain};
+use crate::{Level, Map, Position, Terrain};
 
 /// A ray is followed this many cells, and then afresh for four times as far, and so on. That
 /// keeps a near hit as exact as if the range were short.
@@ -9,6 +9,9 @@ const FIRST_REACH_CELLS: u32 = 384;
 /// Longer than the largest map, and shorter than the longest path.
 const LAST_REACH_CELLS: u32 = FIRST_REACH_CELLS << 12;
 const MAX_RANGE_M: f32 = 1e12;
+
+/// Where the first part of a ray ends, its rise and its length; or `None` for a ray that is none.
+type Reach = Option<(Position, f32, f32)>;
 
 /// A straight line from a point.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,9 +36,9 @@ impl Ray {
         }
     }
 
-    /// The ray's first so many cells, or all of it, as metres along x, y and z and as a length.
+    /// As far as so many cells, or to its end.
     #[inline(never)]
-    fn reach_m(&self, map: &Map, cells: u32) -> Option<([f32; 3], f32)> {
+    fn reach(&self, map: &Map, earth: Earth, cells: u32) -> Reach {
         let [x, y, z] = self.direction;
         // Scaled first, so that the squares can neither overflow nor vanish.
         let largest = greater(greater(x.abs(), y.abs()), z.abs());
@@ -47,8 +50,10 @@ impl Ray {
         let cells_m = cells as f32 * length / greater(x.abs() / cell_m[0], y.abs() / cell_m[1]);
         let reach_m = lesser(cells_m, lesser(self.range_m, MAX_RANGE_M));
         let scale = reach_m / length;
-        (length.is_finite() && self.range_m > 0.0)
-            .then_some(([x * scale, y * scale, z * scale], reach_m))
+        (length.is_finite() && self.range_m > 0.0).then(|| {
+            let end = Path::end_of(map, self.from.position, [x * scale, y * scale], earth);
+            (end, z * scale, reach_m)
+        })
     }
 }
 
@@ -119,9 +124,12 @@ impl Survey<'_> {
     pub fn cast(&self, ray: Ray, earth: Earth) -> Cast {
         let mut cells = FIRST_REACH_CELLS;
         loop {
-            let Some(stretch) = &Stretch::new(&self.terrain.frame, &ray, earth, cells) else {
+            let frame = &self.terrain.frame;
+            let Some(stretch) = &mut Stretch::new(frame, &ray, earth, cells) else {
                 return Cast::Unsure(self.refusal());
             };
+            stretch.path.follow(&frame.map, earth);
+            stretch.path.refine();
             let found = &mut Findings::new(Goal::Contact);
             self.sweep_path(&stretch.path, &stretch.line, 0.0, found);
             if stretch.is_last || found.certain_at.is_finite() {
@@ -146,11 +154,19 @@ struct Stretch {
 impl Stretch {
     #[inline(never)]
     fn new(frame: &Frame, ray: &Ray, earth: Earth, cells: u32) -> Option<Self> {
-        let (map, from) = (&frame.map, ray.from.position);
-        let ([x_m, y_m, z_m], length_m) = ray.reach_m(map, cells)?;
-        let mut path = Path::straight(map, from, Path::end_of(map, from, [x_m, y_m], earth))?;
-        path.follow(map, earth);
-        path.refine();
+        Self::of(
+            frame,
+            ray,
+            earth,
+            cells,
+            &ray.reach(&frame.map, earth, cells),
+        )
+    }
+
+    #[inline(never)]
+    fn of(frame: &Frame, ray: &Ray, earth: Earth, cells: u32, reach: &Reach) -> Option<Self> {
+        let ((end, z_m, length_m), from) = ((*reach)?, ray.from.position);
+        let path = Path::straight(&frame.map, from, end)?;
         let drop_m = 0.5 * path.length_m * path.length_m * earth.curvature_per_m;
         let [x, y] = from.post();
         let size = (x.unsigned_abs().max(y.unsigned_abs())).max(frame.last[0].max(frame.last[1]));

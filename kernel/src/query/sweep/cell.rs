@@ -51,7 +51,7 @@ impl Cell {
 
     #[inline(always)]
     pub fn part(patch: &Patch<'_>, index: [u32; 2]) -> Rectangle {
-        let ([left, top], [first, last]) = (Self::origin(patch, index), *patch.part);
+        let ([left, top], [first, last]) = (Self::origin(patch, index), patch.square.part);
         let size = 1 << patch.shift();
         [
             [left.max(first[0]), top.max(first[1])],
@@ -88,8 +88,8 @@ impl Cell {
     #[inline]
     pub const fn flat(patch: &Patch<'_>) -> Self {
         Self {
-            part: *patch.part,
-            origin: patch.part[0],
+            part: patch.square.part,
+            origin: patch.square.part[0],
             posts: [patch.tile.slot.bounds.highest; 4],
             error: 0,
             cover: Cover::Bounded,

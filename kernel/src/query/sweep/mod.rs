@@ -68,7 +68,8 @@ impl Survey<'_> {
             return;
         }
         for leg in 0..path.legs() {
-            let strip = &path.strip(leg, line, half_width_m);
+            let strip = &mut path.strip(leg, half_width_m);
+            path.hang_line(strip, leg, line, half_width_m);
             if found.is_settled_by(strip.stretch[0]) {
                 break;
             }
@@ -165,8 +166,7 @@ impl Survey<'_> {
             tile,
             level,
             strip,
-            part: &square.part,
-            reach: square.reach,
+            square,
         })
     }
 

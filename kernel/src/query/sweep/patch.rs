@@ -1,6 +1,6 @@
 //! What a tile's bounds say of the part of a strip that it answers for.
 
-use super::{Findings, Goal, Rectangle, Strip, greater, lesser};
+use super::{Findings, Goal, Square, Strip, greater, lesser};
 use crate::query::Doubt;
 use crate::tile::Flags;
 use crate::{Level, Tile};
@@ -11,9 +11,7 @@ pub(super) struct Patch<'a> {
     /// The level that its answers carry.
     pub level: Level,
     pub strip: &'a Strip,
-    pub part: &'a Rectangle,
-    /// The first and last place along the strip that can lie in it.
-    pub reach: [f32; 2],
+    pub square: &'a Square,
 }
 
 impl Patch<'_> {
@@ -36,15 +34,16 @@ impl Patch<'_> {
     /// Whether unknown ground in it would be news.
     #[inline]
     pub fn seeks_doubts(&self, found: &Findings) -> bool {
-        self.tile.slot.has_doubts() && self.strip.at(self.reach[0]) < found.unknown_at
+        self.tile.slot.has_doubts() && self.strip.at(self.square.reach[0]) < found.unknown_at
     }
 
     /// Settles it without a look at its posts, if that can be done.
     #[inline(never)]
     pub fn answers_from_bounds(&self, found: &mut Findings) -> bool {
-        let (slot, at) = (self.tile.slot, self.strip.at(self.reach[0]));
+        let (slot, at) = (self.tile.slot, self.strip.at(self.square.reach[0]));
         if slot.flags.contains(Flags::ALL_VOID) {
-            self.strip.note_unknown(self.part, Doubt::Void, found);
+            self.strip
+                .note_unknown(&self.square.part, Doubt::Void, found);
             return true;
         }
         if self.seeks_doubts(found) || slot.flags.contains(Flags::UNBOUNDED) {
@@ -55,7 +54,7 @@ impl Patch<'_> {
             found.note_rise(highest_m, at);
             return true;
         }
-        highest_m - self.floor_m(self.reach) < found.bar_m(at)
+        highest_m - self.floor_m(self.square.reach) < found.bar_m(at)
     }
 
     /// What the source stays under, where level 0 stays at or under this post value.
@@ -81,10 +80,10 @@ impl Patch<'_> {
     /// Whether the tile's own highest ground is certainly in the strip.
     fn is_whole_and_held(&self) -> bool {
         let span = 1 << self.tile.size().span_log2(self.tile.key().level);
-        let [first, last] = *self.part;
+        let [first, last] = self.square.part;
         !self.tile.slot.flags.contains(Flags::EDITED)
             && last[0] - first[0] == span
             && last[1] - first[1] == span
-            && self.strip.holds(self.part)
+            && self.strip.holds(&self.square.part)
     }
 }

@@ -107,7 +107,7 @@ impl Path {
     }
 
     /// Where light gets to that sets out along these metres of x and y, and goes as far.
-    #[inline(never)]
+    #[inline(always)]
     pub fn end_of(map: &Map, from: Position, offset_m: [f32; 2], earth: Earth) -> Position {
         let cell_m = map.ground_cell_m(from);
         let cells = [offset_m[0] / cell_m[0], offset_m[1] / cell_m[1]];
@@ -209,17 +209,24 @@ impl Path {
         half_width_m >= 0.0 && self.cells_aside(all_m) <= MAX_CELLS as f32
     }
 
-    /// One leg, under its stretch of a line whose places are spread evenly in metres.
+    #[inline]
+    fn wing_m(&self, half_width_m: f32) -> f32 {
+        self.widened_m(half_width_m + self.aside_m())
+    }
+
+    /// The plan of one leg.
     #[inline(never)]
-    pub(super) fn strip(&self, leg: u32, line: &Line, half_width_m: f32) -> Strip {
+    pub(super) fn strip(&self, leg: u32, half_width_m: f32) -> Strip {
+        let wing_m = self.wing_m(half_width_m);
+        let wing = [self.side[0] * wing_m, self.side[1] * wing_m];
+        Strip::new(self.joint(leg), self.joint(leg + 1), wing)
+    }
+
+    /// Gives a leg its stretch of a line whose places are spread evenly in metres.
+    #[inline(never)]
+    pub(super) fn hang_line(&self, strip: &mut Strip, leg: u32, line: &Line, half_width_m: f32) {
         let size = 1.0 / self.legs() as f32;
         let (start, aside_m) = (leg as f32 * size, self.aside_m());
-        let wing_m = self.widened_m(half_width_m + aside_m);
-        let mut strip = Strip::new(
-            self.joint(leg),
-            self.joint(leg + 1),
-            self.side.map(|cells| cells * wing_m),
-        );
         strip.stretch = [start, size];
         strip.stray = 2.0 * self.cells_aside(aside_m);
         strip.line = *line;
@@ -231,11 +238,11 @@ impl Path {
         if self.spread != 0.0 {
             strip.line.sag_m += 4.0 * self.skew * line.rise_m * size * size;
             // The wings keep one direction on the grid, so their tips lead or lag a little.
-            let lag = self.stray + lesser(self.spread * wing_m / self.length_m, 1.0);
+            let lag =
+                self.stray + lesser(self.spread * self.wing_m(half_width_m) / self.length_m, 1.0);
             strip.slack_m += (line.rise_m.abs() + line.sag_m.abs()) * lag
                 + (line.sag_m * self.skew).abs() * size * size;
         }
-        strip
     }
 
     #[inline(never)]

@@ -38,9 +38,9 @@ pub(super) struct Scan {
     corner: [i16; 2],
     /// 1 or -1.
     steps: [i16; 2],
-    counts: [i32; 2],
+    counts: [u8; 2],
     /// The next column, its row, and the first column that the strip touches in that row.
-    cursor: [i32; 3],
+    cursor: [u8; 3],
     /// The strip touches a cell only if `column × sway[0] - row × sway[1]` is within `band`.
     sway: [i32; 2],
     band: [i32; 2],
@@ -55,7 +55,10 @@ impl Scan {
         let (strip, origin, shift) = (patch.strip, patch.origin(), patch.shift());
         let along_axis = |axis: usize| {
             let cell = |post: i32| (post.wrapping_sub(origin[axis]) >> shift) as i16;
-            let (first, last) = (cell(patch.part[0][axis]), cell(patch.part[1][axis] - 1));
+            let (first, last) = (
+                cell(patch.square.part[0][axis]),
+                cell(patch.square.part[1][axis] - 1),
+            );
             let (corner, step) = if strip.is_backwards()[axis] {
                 (last, -1)
             } else {
@@ -90,14 +93,14 @@ impl Scan {
             void_post: patch.tile.frame.map.void_post.unwrap_or(u16::MAX),
             corner: [x.0, y.0],
             steps: [x.1, y.1],
-            counts: [x.2.into(), y.2.into()],
+            counts: [x.2 as u8, y.2 as u8],
             cursor: [0; 3],
             sway: [sway(0), sway(1)],
             band: [
                 in_units(-width - offset, -512.0),
                 in_units(width - offset, 512.0),
             ],
-            floor_m: patch.floor_m(patch.reach),
+            floor_m: patch.floor_m(patch.square.reach),
             floor_changes: [0; 2],
         };
         scan.tilt_floor(patch, middle, half, size);
@@ -107,7 +110,7 @@ impl Scan {
     /// Makes the floor follow the line, unless that is too steep to count in integers.
     #[inline]
     fn tilt_floor(&mut self, patch: &Patch<'_>, middle: [f32; 2], half: [f32; 2], size: f32) {
-        let (Some(along), reach) = (&patch.strip.along, patch.reach) else {
+        let (Some(along), reach) = (&patch.strip.along, patch.square.reach) else {
             return;
         };
         let line = patch.strip.line.between(reach);
@@ -167,10 +170,13 @@ impl Scan {
     #[inline(never)]
     fn threshold(&self, patch: &Patch<'_>, found: &Findings) -> Option<i32> {
         let (strip, scale) = (patch.strip, &patch.tile.frame.scale);
-        let mut reach = patch.reach;
+        let mut reach = patch.square.reach;
         if found.possible_at.is_finite() {
             let [_, row, first] = self.cursor;
-            let (next, mut rest) = (Cell::part(patch, self.index(first, row)), *patch.part);
+            let (next, mut rest) = (
+                Cell::part(patch, self.index(first.into(), row.into())),
+                patch.square.part,
+            );
             for axis in 0..2 {
                 let side = usize::from(self.steps[axis] < 0);
                 rest[side][axis] = next[side][axis];
@@ -213,11 +219,11 @@ impl Scan {
         let changes = self.floor_changes;
         let floor = threshold - changes[0].max(0) - changes[1].max(0);
         let (start, void) = (corner(1) * side + corner(0), self.void_post);
-        for rank in 0..self.counts[outer] + 1 {
+        for rank in 0..i32::from(self.counts[outer]) + 1 {
             let sway = rank * self.sway[outer];
             let (first, last) = (
                 ((sway + low + 0xffff) >> 16).max(0),
-                ((sway + high) >> 16).min(self.counts[inner]),
+                ((sway + high) >> 16).min(i32::from(self.counts[inner])),
             );
             if first > last {
                 continue;
@@ -243,34 +249,32 @@ impl Scan {
     /// The next cell that reaches the floor, and by how much; or that may be unknown.
     #[inline(never)]
     fn advance(&mut self, patch: &Patch<'_>, threshold: i32) -> Option<([u32; 2], i32)> {
-        let tile = &patch.tile;
-        loop {
-            let ([mut column, row, mut first], [sway_x, sway_y]) = (self.cursor, self.sway);
-            if row >= self.counts[1] {
-                return None;
-            }
+        let (tile, [sway_x, sway_y]) = (&patch.tile, self.sway);
+        let [mut column, mut row, mut first] = self.cursor.map(i32::from);
+        while row < i32::from(self.counts[1]) {
             let mut sway = column * sway_x - row * sway_y;
-            while sway < self.band[0] && column < self.counts[0] {
+            while sway < self.band[0] && column < i32::from(self.counts[0]) {
                 (column, first, sway) = (column + 1, column + 1, sway + sway_x);
             }
             let mut floor =
                 threshold + column * self.floor_changes[0] + row * self.floor_changes[1];
             let [mut x, y] = self.index(column, row);
             let [upper, lower] = tile.rows(y)?;
-            while sway <= self.band[1] && column < self.counts[0] {
+            while sway <= self.band[1] && column < i32::from(self.counts[0]) {
                 let (index, posts) = ([x, y], corners([upper, lower], x)?);
                 let highest = posts[0].max(posts[1]).max(posts[2]).max(posts[3]);
                 let excess = (i32::from(highest) << 8) - floor;
                 column += 1;
                 if excess >= 0 || self.seeks_doubts && self.may_be_unknown(tile, index, posts) {
-                    self.cursor = [column, row, first];
+                    self.cursor = [column as u8, row as u8, first as u8];
                     return Some((index, excess));
                 }
                 (sway, floor) = (sway + sway_x, floor + self.floor_changes[0]);
                 x = x.wrapping_add_signed(self.steps[0].into());
             }
-            self.cursor = [first, row + 1, first];
+            (column, row) = (first, row + 1);
         }
+        None
     }
 
     #[inline(always)]

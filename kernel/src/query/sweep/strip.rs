@@ -108,7 +108,7 @@ impl Strip {
     pub const DIAGONAL: u32 = 8;
 
     /// Its ends must be no more than [`MAX_CELLS`](super::MAX_CELLS) apart, and its wing no longer.
-    #[inline(always)]
+    #[inline(never)]
     pub fn new(from: Position, to: Position, wing: [f32; 2]) -> Self {
         let base = from.post();
         let local = |position: Position| {
