@@ -10,9 +10,14 @@ fn main() {
         "riscv32imac-unknown-none-elf" => "rv32",
         other => panic!("no emulated board runs {other}"),
     };
+    let memory = if cfg!(feature = "ast1030") {
+        "ast1030"
+    } else {
+        board
+    };
     let out = env::var("OUT_DIR").unwrap();
     fs::copy(
-        format!("memory/{board}.x"),
+        format!("memory/{memory}.x"),
         Path::new(&out).join("memory.x"),
     )
     .unwrap();

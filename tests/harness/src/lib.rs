@@ -13,14 +13,18 @@
 pub mod bench;
 mod board;
 mod build;
+mod card;
 mod emulator;
 mod image;
 pub mod scenario;
+mod screen;
 
 pub use board::Board;
 pub use build::Build;
+pub use card::card_image;
 pub use emulator::Emulator;
 pub use image::{Calls, Image};
+pub use screen::Screen;
 
 use std::path::{Path, PathBuf};
 

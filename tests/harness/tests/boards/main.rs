@@ -1,6 +1,8 @@
 //! Everything that needs a board's target or QEMU. `tests/run` provides both.
 
+mod adapters;
 mod baseline;
+mod examples;
 mod flights;
 mod instruments;
 mod linking;

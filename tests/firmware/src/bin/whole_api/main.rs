@@ -32,6 +32,7 @@ mod mesh;
 #[cfg(feature = "plant-faults")]
 mod planted;
 mod query;
+mod storage;
 mod stream;
 mod tile;
 
@@ -58,6 +59,7 @@ fn run() {
     grid::call();
     mesh::call();
     query::call();
+    storage::call();
     stream::call();
     tile::call();
     #[cfg(feature = "plant-faults")]
