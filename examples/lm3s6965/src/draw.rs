@@ -51,20 +51,19 @@ fn view_ahead(
 ) {
     let sun = Sun::new(bearing_deg - 100.0, 35.0).with_exaggeration(2.0);
     let mut skyline = [ROWS; VIEW_COLUMNS];
-    let mut shades = [None; VIEW_COLUMNS];
     let mut ahead_m = 400.0;
     while ahead_m < SIGHT_M {
         let middle = map.moved_on_bearing(eye.position, bearing_deg, ahead_m);
         let side_m = ahead_m * VIEW_COLUMNS as f32 / 2.0 / FOCAL_LENGTH[0];
         let [left, right] =
             [-90.0, 90.0].map(|turn| map.moved_on_bearing(middle, bearing_deg + turn, side_m));
-        terrain.shades_along(left, right, &sun, &mut shades);
         let (scale, fade) = (FOCAL_LENGTH[1] / ahead_m, 1.0 - 0.6 * ahead_m / SIGHT_M);
-        for (x, height) in terrain
+        let slice = terrain.shaded_profile(left, right, VIEW_COLUMNS as u32, &sun);
+for (x, (height, shade)) in slice.enumerate() {
             .profile(left, right, VIEW_COLUMNS as u32)
             .enumerate()
         {
-            let (Some(ground), Some(shade)) = (height.estimate(), shades[x]) else {
+            let (Some(ground), Some(shade)) = (height.estimate(), shade) else {
                 continue;
             };
             let top = (HORIZON_ROW + (eye.height_m - ground.height_m) * scale) as i32;
@@ -96,12 +95,11 @@ fn moving_map(
     };
 
     let sun = Sun::default().with_exaggeration(2.0);
-    let mut shades = [None; MAP_COLUMNS];
     for y in 0..ROWS {
         let (first, last) = (position(0, y), position(MAP_COLUMNS - 1, y));
-        terrain.shades_along(first, last, &sun, &mut shades);
         let row = Rectangle::new(Point::new(0, y), Size::new(MAP_COLUMNS as u32, 1));
-        let greys = shades.map(|shade| Gray4::new(shade.map_or(0, |shade| 1 + shade / 24)));
+        let shades = terrain.shaded_profile(first, last, MAP_COLUMNS as u32, &sun);
+let greys = shades.map(|(_, shade)| Gray4::new(shade.map_or(0, |shade| 1 + shade / 24)));
         pane.fill_contiguous(&row, greys).ok()?;
     }
 

@@ -66,7 +66,7 @@ fn the_lm3s6965_tells_no_card_from_no_file_and_from_a_wrong_one() -> Result<()> 
         (lm3s6965()?.card(&[("map.tsk", vec![1; 9000])])?, "NotABlob"),
     ] {
         let (log, _) = emulator.run_to_screen()?;
-        assert!((5..30).contains(&log.len()), "{log:#?}");
+        assert!((3..15).contains(&log.len()), "{log:#?}");
         assert!(log.iter().all(|line| line.contains(cause)), "{log:#?}");
     }
     Ok(())

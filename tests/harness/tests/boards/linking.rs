@@ -30,6 +30,15 @@ fn the_whole_api_links_with_no_panic_path_and_no_allocator() -> Result<()> {
 }
 
 #[test]
+fn async_loads_can_panic_only_by_being_polled_after_their_end() -> Result<()> {
+    let calls = Image::parse(&whole_api(Board::M0, "awaited")?)?.calls()?;
+    let mut panics = calls.into_panics();
+    panics.retain(|call| !call.contains("async_fn_resumed"));
+    assert_eq!(panics, [""; 0]);
+    Ok(())
+}
+
+#[test]
 fn no_function_calls_itself() -> Result<()> {
     let calls = Image::parse(&whole_api(Board::M0, "")?)?.calls()?;
     assert_eq!(calls.recursive(), [""; 0]);

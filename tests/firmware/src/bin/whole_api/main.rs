@@ -23,6 +23,8 @@ macro_rules! calls {
     (@ $argument:tt) => { $argument };
 }
 
+#[cfg(feature = "awaited")]
+mod awaited;
 #[path = "../../bare.rs"]
 mod bare;
 mod blob;
@@ -54,6 +56,8 @@ fn keep_each(values: impl IntoIterator) {
 }
 
 fn run() {
+    #[cfg(feature = "awaited")]
+    awaited::call();
     blob::call();
     geo::call();
     grid::call();

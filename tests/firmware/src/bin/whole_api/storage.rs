@@ -1,7 +1,4 @@
-use core::cell::RefCell;
 use core::fmt::Error;
-use core::pin::pin;
-use core::task::Context;
 
 use embedded_hal::spi;
 use embedded_sdmmc::{Block, BlockCount, BlockDevice, BlockIdx};
@@ -42,24 +39,10 @@ pub fn call() {
         Terrain::load::<FileOn<Sd>>(_, _, _);
         Terrain::load::<FileOn<NorFlash<Driver>>>(_, _, _);
     }
-    // Rust gives every async function a panic for being polled after its end. The compiler can
-    // see that a first poll is not, and with a driver that never waits, that runs all the code.
-    poll_once(Terrain::load_async(any(), any::<&mut Of<SpiNor>>(), any()));
-    let shared = any::<&RefCell<Terrain>>();
-    poll_once(Terrain::load_shared(
-        shared,
-        any::<&mut Of<SpiNor>>(),
-        any(),
-    ));
-}
-
-#[inline(always)]
-fn poll_once(future: impl Future) {
-    keep(pin!(future).poll(any::<&mut Context>()));
 }
 
 /// Every kind of driver, doing anything at all.
-struct Driver;
+pub struct Driver;
 
 fn opaque<T>(arguments: impl Sized) -> T {
     keep(arguments);
