@@ -59,10 +59,7 @@ fn view_ahead(
             [-90.0, 90.0].map(|turn| map.moved_on_bearing(middle, bearing_deg + turn, side_m));
         let (scale, fade) = (FOCAL_LENGTH[1] / ahead_m, 1.0 - 0.6 * ahead_m / SIGHT_M);
         let slice = terrain.shaded_profile(left, right, VIEW_COLUMNS as u32, &sun);
-for (x, (height, shade)) in slice.enumerate() {
-            .profile(left, right, VIEW_COLUMNS as u32)
-            .enumerate()
-        {
+        for (x, (height, shade)) in slice.enumerate() {
             let (Some(ground), Some(shade)) = (height.estimate(), shade) else {
                 continue;
             };
@@ -99,7 +96,7 @@ fn moving_map(
         let (first, last) = (position(0, y), position(MAP_COLUMNS - 1, y));
         let row = Rectangle::new(Point::new(0, y), Size::new(MAP_COLUMNS as u32, 1));
         let shades = terrain.shaded_profile(first, last, MAP_COLUMNS as u32, &sun);
-let greys = shades.map(|(_, shade)| Gray4::new(shade.map_or(0, |shade| 1 + shade / 24)));
+        let greys = shades.map(|(_, shade)| Gray4::new(shade.map_or(0, |shade| 1 + shade / 24)));
         pane.fill_contiguous(&row, greys).ok()?;
     }
 

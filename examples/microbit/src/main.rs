@@ -31,11 +31,14 @@ const HALF_WIDTH_M: f32 = 15.0;
 fn main() -> ! {
     static mut POOL: Tiles = Pool::new();
     let mut terrain = Terrain::new(POOL, Config::new().with_radius_m(600.0));
-    let outcome = match terrain.open(&mut { BLOB }) {
-        Ok(()) => fly(&mut terrain).ok_or_else(|| error!("no ground to start from")),
-        Err(cause) => Err(error!("{}", cause)),
-    };
-    semihosting::process::exit(outcome.is_err().into())
+    if let Err(cause) = terrain.open(&mut { BLOB }) {
+        error!("{}", cause);
+    } else if fly(&mut terrain).is_none() {
+        error!("no ground to start from");
+    } else {
+        semihosting::process::exit(0)
+    }
+    semihosting::process::exit(1)
 }
 
 /// Stands in for the flight controller. With a GPS, `Map::position_latlon_e7` gives the position.
