@@ -1,6 +1,7 @@
 //! What the desktop tests share: maps whose true heights are known, and checks against them.
 
 mod checks;
+pub mod fuzz;
 mod memory;
 mod world;
 
