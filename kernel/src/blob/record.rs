@@ -114,6 +114,7 @@ pub const fn seal(blob_id: u32, key: TileKey) -> u32 {
 
 impl<'a> Record<'a> {
     /// Checks that `bytes` are exactly the record with this [`seal`], and reads it.
+    #[inline(never)]
     pub fn parse(bytes: &'a [u8], seal: u32) -> Result<Self, BlobError> {
         let (check, body) = bytes.split_first_chunk().ok_or(BlobError::Corrupt)?;
         if u32::from_le_bytes(*check) != checksum(body) ^ seal {

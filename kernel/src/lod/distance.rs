@@ -1,5 +1,3 @@
-use super::band;
-
 /// Chooses one of an object's models by its distance from the camera, as OpenSG's node does.
 ///
 /// The models are its children, finest first. It holds up to `N` ranges at which they change.
@@ -71,7 +69,8 @@ impl<const N: usize> DistanceLod<N> {
     /// A distance of NaN gives the first.
     pub fn select_at(&self, distance: f32, children: usize) -> Option<usize> {
         let last = children.checked_sub(1)?;
-        Some(band(self.ranges(), &distance).min(last))
+        let passed = self.ranges().iter().take_while(|&&range| range <= distance);
+        Some(passed.count().min(last))
     }
 
     /// The child to draw for a camera, when the object's coordinates are the world's.

@@ -46,7 +46,7 @@ impl Terrain<'_> {
             return Ok(());
         }
         let result = if request.target.is_header() {
-            self.open_generated(&generator.map())
+            self.open_generated(&mut generator.map())
         } else if self.blob.is_some() {
             Err(MapError::WrongSource)
         } else {
@@ -142,7 +142,7 @@ impl Terrain<'_> {
         let mut header = Header::BLANK;
         header.read(bytes)?;
         if self.blob.is_none_or(|blob| blob.id != header.id) {
-            self.open_map(&header.map)?;
+            self.open_map(&mut header.map)?;
             self.blob = Some(OpenBlob {
                 id: header.id,
                 root: header.root,
@@ -155,7 +155,7 @@ impl Terrain<'_> {
         Ok(())
     }
 
-    fn open_generated(&mut self, map: &Map) -> Result<(), MapError> {
+    fn open_generated(&mut self, map: &mut Map) -> Result<(), MapError> {
         if !map.is_valid() {
             return Err(MapError::InvalidMap);
         }
@@ -168,7 +168,8 @@ impl Terrain<'_> {
         Ok(())
     }
 
-    fn open_map(&mut self, map: &Map) -> Result<(), MapError> {
+    /// Takes `map` by swapping, since a copy would double the stack.
+    fn open_map(&mut self, map: &mut Map) -> Result<(), MapError> {
         if map.tile_size > self.slot_size {
             return Err(MapError::TileSize {
                 map_posts: map.tile_size.posts() as u8,
@@ -176,10 +177,10 @@ impl Terrain<'_> {
             });
         }
         self.close();
-        self.frame.map.clone_from(map);
+        trace!("opening a map of {} by {} posts", map.width, map.height);
+        core::mem::swap(&mut self.frame.map, map);
         self.frame.derive();
-        self.plan.start(self.frame.root);
-        trace!("opened a map of {} by {} posts", map.width, map.height);
+        self.plan.want_root(self.frame.root);
         Ok(())
     }
 
@@ -276,6 +277,7 @@ impl Terrain<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn list(&mut self, index: usize, slot: &mut Slot, target: Target) {
         let key = slot.key();
         if slot.is_visible() {

@@ -5,10 +5,11 @@ use crate::TileKey;
 use crate::tile::{Flags, Slot};
 
 /// How many unwanted tiles are compared for each eviction, however large the table is.
-const CANDIDATES: usize = 6;
+const CANDIDATES: usize = 4;
 
 impl Terrain<'_> {
     /// Frees a slot for `key`, sparing `parent`'s. Wanted tiles go only if `may_take_wanted`.
+    #[inline(never)]
     pub(super) fn free_slot(
         &mut self,
         key: TileKey,
@@ -82,10 +83,16 @@ impl Terrain<'_> {
     /// that is dirty, or asked for outright) needs two. The plan loads this tile again afterwards.
     fn least_wanted(&mut self, parent: Option<usize>) -> Option<usize> {
         self.plan.done = 0;
-        let below_root = self.plan.keys().skip(1).rev();
-        below_root
-            .filter_map(|key| self.index.find(key))
-            .map(|(index, _)| index)
-            .find(|&index| parent != Some(index))
+        let mut worst = None;
+        for &want in self.plan.wants() {
+            if let Some((index, slot)) = self.index.find(want.key())
+                && parent != Some(index)
+                && slot.tag != self.frame.root.level.0
+                && worst.is_none_or(|(worst, _)| want > worst)
+            {
+                worst = Some((want, index));
+            }
+        }
+        worst.map(|(_, index)| index)
     }
 }

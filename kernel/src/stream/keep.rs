@@ -1,11 +1,12 @@
 //! Ground that stays resident wherever the views are.
 
 use super::Terrain;
-use super::plan::{Corridor, Metric, Rank, Tier, Verdict};
+use super::index::Index;
+use super::plan::{Corridor, Metric, Rank, Square, Tier, Verdict};
 use super::request::Target;
 use crate::grid::Walk;
 use crate::tile::Flags;
-use crate::{Area, Level, Position};
+use crate::{Level, Position, TileKey};
 
 /// Names something that is kept, so that it can be moved, asked after and released.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -122,9 +123,24 @@ pub(super) struct Kept {
     corridor: Corridor,
 }
 
-impl Kept {
-    pub fn judge(&self, level: Level, area: Area) -> Verdict {
-        self.corridor.judge(Tier::Kept, self.level, level, area)
+/// What some kept legs make of a tile.
+#[inline(never)]
+pub(super) fn judge_kept<'k>(
+    legs: impl Iterator<Item = &'k Kept>,
+    index: &Index<'_>,
+    key: TileKey,
+    square: &Square,
+) -> Verdict {
+    let mut verdict = Verdict::UNWANTED;
+    legs.for_each(|leg| verdict.merge(leg.corridor.judge(Tier::Kept, leg.level, square)));
+    let ends_here = verdict.under != Rank::UNWANTED
+        && index
+            .find(key)
+            .is_some_and(|(_, slot)| slot.flags.contains(Flags::FINAL));
+    if ends_here {
+        verdict.ending_here()
+    } else {
+        verdict
     }
 }
 
@@ -196,16 +212,10 @@ impl Terrain<'_> {
         let (mut readiness, mut tiles, mut walk) =
             (Readiness::Ready, 0, Walk::new(self.frame.root));
         while let Some(key) = walk.next() {
-            let Some(area) = self.frame.area(key) else {
+            let Some(square) = Square::of(&self.frame, key) else {
                 continue;
             };
-            let mut verdict = Verdict::UNWANTED;
-            legs.clone()
-                .for_each(|leg| verdict.merge(leg.judge(key.level, area)));
-            let flags = self.index.find(key).map(|(_, slot)| slot.flags);
-            if flags.is_some_and(|flags| flags.contains(Flags::FINAL)) {
-                verdict = verdict.ending_here();
-            }
+            let verdict = judge_kept(legs.clone(), &self.index, key, &square);
             if verdict.under != Rank::UNWANTED {
                 walk.descend(0);
             }
@@ -213,7 +223,7 @@ impl Terrain<'_> {
                 continue;
             }
             tiles += 1;
-            let is_missing = flags.is_none_or(|flags| flags.contains(Flags::DIRTY));
+            let is_missing = self.is_missing(key);
             let is_left_out =
                 is_missing && !self.plan.is_stale && !self.plan.contains(Target::tile(key, false));
             if is_left_out || tiles > self.index.capacity() {

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::plan::{Bands, Rank};
+use super::plan::{Bands, Rank, Square};
 use super::{Terrain, ViewId};
 use crate::grid::Walk;
 use crate::mesh::Side;
@@ -144,10 +144,15 @@ impl Cover<'_> {
     /// Whether a square is drawn as its four quarters. If it is, so is every square above it.
     #[inline(never)]
     fn splits(&self, key: TileKey, area: Area) -> bool {
+        let square = Square {
+            level: key.level,
+            area,
+            size: self.terrain.frame.map.tile_size,
+        };
         key.level > Level::FINEST
             && self
                 .bands
-                .is_none_or(|bands| bands.judge(key.level, area).under != Rank::UNWANTED)
+                .is_none_or(|bands| bands.judge(&square).under != Rank::UNWANTED)
             && self.terrain.index.has_finer(key)
     }
 

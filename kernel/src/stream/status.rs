@@ -36,27 +36,28 @@ impl Status {
 impl Terrain<'_> {
     /// How streaming is going. It looks up each wanted tile.
     pub fn status(&self) -> Status {
-        let is_missing = |key: &TileKey| {
-            self.index
-                .find(*key)
-                .is_none_or(|(_, slot)| slot.flags.contains(Flags::DIRTY))
-        };
+        let missing = self
+            .plan
+            .wants()
+            .iter()
+            .filter(|want| self.is_missing(want.key()));
         Status {
             has_root: self.has_root(),
             slots: self.index.capacity(),
             resident: self.index.visible(),
-            wanted: self.plan.keys().len(),
+            wanted: self.plan.wants().len(),
             // A plan that is out of date may be about to want more.
-            missing: self
-                .plan
-                .keys()
-                .filter(is_missing)
-                .count()
-                .max(self.plan.is_stale.into()),
+            missing: missing.count().max(self.plan.is_stale.into()),
             shortfall: self.plan.shortfall,
             ignores_views: self.ignores_views,
             fault: self.retry.fault,
         }
+    }
+
+    pub(super) fn is_missing(&self, key: TileKey) -> bool {
+        self.index
+            .find(key)
+            .is_none_or(|(_, slot)| slot.flags.contains(Flags::DIRTY))
     }
 
     /// Where a tile is on its way into the table.

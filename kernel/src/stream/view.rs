@@ -201,21 +201,13 @@ impl Watcher {
         if full_radius_m.to_bits() != self.full_radius_m.to_bits() {
             (self.full_radius_m, self.held_m) = (full_radius_m, f32::NAN);
         }
-        self.bands = Bands {
-            centre: view.position.post(),
-            // One more, because the centre is rounded down to a post.
-            margin: self.slack + 1,
-            metric,
-            // No reach is this, so `resize` finds it changed.
-            near: u64::MAX,
-            far: metric.reach(full_radius_m),
-            priority: view.priority,
-            has_far_field: view.has_far_field,
-        };
+        let bands = &mut self.bands;
+        // One more, because the centre is rounded down to a post.
+        (bands.centre, bands.margin, bands.metric) = (view.position.post(), self.slack + 1, metric);
+        (bands.priority, bands.has_far_field) = (view.priority, view.has_far_field);
     }
 
     /// Follows the view's height with its radius, and says whether that changed.
-    #[inline(never)]
     fn resize(&mut self, altitude_m: f32, ground_m: f32, config: &Config) -> bool {
         self.altitude_m = altitude_m;
         if self.ground_m.is_nan() || ground_m < self.ground_m {
@@ -232,20 +224,21 @@ impl Watcher {
             config.step_m,
             self.held_m,
         ];
-        self.held_m = if is_low {
+        let radius_m = if is_low {
             radius_m
         } else {
             radius_in(libm::sqrtf, libm::floorf, arguments)
         };
-        let near = self.bands.metric.reach(self.held_m);
-        if near == self.bands.near {
-            return false;
-        }
+        core::mem::replace(&mut self.held_m, radius_m).to_bits() != radius_m.to_bits()
+    }
+
+    /// Works out what the view wants, from its place and its radius.
+    #[inline(never)]
+    fn aim(&mut self) {
         let ([x, y], [dx, dy]) = (self.cell(), self.ahead_cells);
-        self.bands.near = near;
+        self.bands.set_radii(self.held_m, self.full_radius_m);
         self.ahead = (dx | dy != 0)
             .then(|| Corridor::along([x, y], [x + dx, y + dy], self.bands.metric, self.held_m));
-        true
     }
 }
 
@@ -330,11 +323,11 @@ impl Terrain<'_> {
             Height::Known(ground) => ground.height_m + ground.error_m,
             _ => f32::NAN,
         };
-        let has_resized =
-            self.watchers
-                .get_mut(place)?
-                .resize(view.altitude_m, ground_m, &self.config);
-        self.plan.is_stale |= has_resized;
+        let watcher = self.watchers.get_mut(place)?;
+        if watcher.resize(view.altitude_m, ground_m, &self.config) || has_moved {
+            watcher.aim();
+            self.plan.is_stale = true;
+        }
         Some(())
     }
 }

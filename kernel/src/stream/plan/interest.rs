@@ -1,67 +1,54 @@
 //! The shapes of ground that views and keeps want, and how they rank a tile.
 
-use super::rank::{Rank, Tier};
-use crate::lod::band;
-use crate::{Area, Level};
+use super::metric::{Distance, MAX_GAP, Metric};
+use super::rank::{Rank, Tier, Want};
+use crate::tile::Frame;
+use crate::{Area, Level, TileKey, TileSize};
 
 /// Levels from here up are the far field, which does not shrink with the view's height.
 const FAR_FIELD: u8 = 3;
-/// Gaps are held to this many cells, twice the largest map, so that their squares fit.
-const MAX_GAP: i32 = 1 << 21;
 
-/// Measures squared ground distance in integers, on cells that need not be square.
+/// A tile as the plan sees it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Metric {
-    /// The longer side of a cell.
-    pub cell_m: f32,
-    /// The squared sides of a cell, where the longer is 256. Rounding down wants more, never less.
-    weights: [u16; 2],
+pub(crate) struct Square {
+    pub level: Level,
+    /// Its posts on the map.
+    pub area: Area,
+    pub size: TileSize,
 }
 
-impl Metric {
-    pub fn new([x_m, y_m]: [f32; 2]) -> Self {
-        let cell_m = if x_m > y_m { x_m } else { y_m };
-        let weight = |side_m: f32| ((side_m / cell_m) * (side_m / cell_m) * 256.0) as u16;
-        Self {
-            cell_m,
-            weights: [weight(x_m).min(256), weight(y_m).min(256)],
-        }
+impl Square {
+    /// `None` for a tile that is off the map.
+    #[inline]
+    pub fn of(frame: &Frame, key: TileKey) -> Option<Self> {
+        Some(Self {
+            level: key.level,
+            area: frame.area(key)?,
+            size: frame.map.tile_size,
+        })
+    }
+
+    /// The cells between it and the box from `low` to `high`, along each axis.
+    #[inline]
+    fn gaps(&self, low: [i32; 2], high: [i32; 2]) -> [u32; 2] {
+        let along = |first: u32, last: u32, low: i32, high: i32| {
+            (first as i32 - high)
+                .max(low + 1 - last as i32)
+                .clamp(0, MAX_GAP) as u32
+        };
+        let area = &self.area;
+        [
+            along(area.left, area.right, low[0], high[0]),
+            along(area.top, area.bottom, low[1], high[1]),
+        ]
     }
 
     #[inline]
-    fn squared(self, [x, y]: [u32; 2]) -> u64 {
-        let along =
-            |cells: u32, weight: u16| u64::from(cells) * u64::from(cells * u32::from(weight));
-        along(x, self.weights[0]) + along(y, self.weights[1])
+    fn quadrant_nearest(&self, [x, y]: [i32; 2]) -> u8 {
+        let half = 1 << (self.size.span_log2(self.level) - 1);
+        u8::from(x - half >= self.area.left as i32)
+            | u8::from(y - half >= self.area.top as i32) << 1
     }
-
-    /// The least squared distance that is beyond a radius: 0 if it is negative or NaN.
-    pub fn reach(self, radius_m: f32) -> u64 {
-        u64::from(self.sixteenths(radius_m)).pow(2)
-    }
-
-    /// A radius in sixteenths of a cell's longer side, rounded up.
-    fn sixteenths(self, radius_m: f32) -> u32 {
-        if radius_m >= 0.0 {
-            ((radius_m / self.cell_m * 16.0) as u32).min(MAX_GAP as u32 * 32) + 1
-        } else {
-            0
-        }
-    }
-}
-
-/// The cells between an area and the box from `low` to `high`, along each axis.
-#[inline]
-fn gaps(area: Area, low: [i32; 2], high: [i32; 2]) -> [u32; 2] {
-    let along = |first: u32, last: u32, low: i32, high: i32| {
-        (first as i32 - high)
-            .max(low + 1 - last as i32)
-            .clamp(0, MAX_GAP) as u32
-    };
-    [
-        along(area.left, area.right, low[0], high[0]),
-        along(area.top, area.bottom, low[1], high[1]),
-    ]
 }
 
 /// What one interest, or all of them, make of a tile.
@@ -71,22 +58,39 @@ pub(crate) struct Verdict {
     pub own: Rank,
     /// No tile under it ranks better than this.
     pub under: Rank,
-    /// The cell that the best of those is nearest to.
-    pub focus: [i32; 2],
+    /// The quadrant in which to look for the best of those.
+    pub first: u8,
 }
 
 impl Verdict {
     pub const UNWANTED: Self = Self {
         own: Rank::UNWANTED,
         under: Rank::UNWANTED,
-        focus: [0; 2],
+        first: 0,
     };
 
     #[inline]
     pub fn merge(&mut self, other: Self) {
         self.own = self.own.min(other.own);
         if other.under < self.under {
-            (self.under, self.focus) = (other.under, other.focus);
+            (self.under, self.first) = (other.under, other.first);
+        }
+    }
+
+    /// Without whatever ranks at `limit` or worse.
+    #[inline(never)]
+    pub fn within(self, limit: Want, key: TileKey) -> Self {
+        let within = |rank| {
+            if Want::new(rank, key) < limit {
+                rank
+            } else {
+                Rank::UNWANTED
+            }
+        };
+        Self {
+            own: within(self.own),
+            under: within(self.under),
+            ..self
         }
     }
 
@@ -106,10 +110,12 @@ pub(crate) struct Bands {
     /// Cells around the centre that count as no distance.
     pub margin: u8,
     pub metric: Metric,
-    /// The [`Metric::reach`] of the residency radius.
-    pub near: u64,
-    /// That of the radius on the ground.
-    pub far: u64,
+    /// The residency radius.
+    near_m: f32,
+    /// The radius on the ground.
+    far_m: f32,
+    /// Where level 0 ends, and where the first level of the far field does.
+    ends: [Distance; 2],
     pub priority: u8,
     pub has_far_field: bool,
 }
@@ -118,52 +124,55 @@ impl Bands {
     pub const NONE: Self = Self {
         centre: [0; 2],
         margin: 0,
-        metric: Metric {
-            cell_m: 1.0,
-            weights: [0; 2],
-        },
-        near: 0,
-        far: 0,
+        metric: Metric::NONE,
+        near_m: -1.0,
+        far_m: -1.0,
+        ends: [Distance::ZERO; 2],
         priority: 0,
         has_far_field: false,
     };
 
-    /// How far from the view tiles of a level are wanted; 0 if they are not.
-    pub fn reach_m(&self, level: Level) -> f32 {
-        let reach = if level.0 < FAR_FIELD {
-            self.near
-        } else {
-            self.far
-        };
-        if level > Level::FINEST && !self.has_far_field {
-            return 0.0;
-        }
-        let doubling = (1u32 << level.min(Level::COARSEST).0) as f32;
-        libm::sqrtf(reach as f32) / 16.0 * self.metric.cell_m * doubling
+    /// Sets the residency radius and the radius on the ground.
+    pub fn set_radii(&mut self, near_m: f32, far_m: f32) {
+        (self.near_m, self.far_m) = (near_m, far_m);
+        self.ends = [
+            self.metric.beyond(near_m),
+            self.metric.beyond(far_m * f32::from(1u8 << FAR_FIELD)),
+        ];
     }
 
-    #[inline]
-    pub fn judge(&self, level: Level, area: Area) -> Verdict {
-        let [x, y] = gaps(area, self.centre, self.centre);
-        let distance = self
-            .metric
-            .squared([x, y].map(|gap| gap.saturating_sub(self.margin.into())));
-        let mut range = self.near;
-        let ranges = (1..=if self.has_far_field { level.0 + 1 } else { 1 }).map(|next| {
-            let following = if next == FAR_FIELD {
-                self.far << (2 * FAR_FIELD)
-            } else {
-                range << 2
-            };
-            core::mem::replace(&mut range, following)
-        });
-        let finest = band(ranges, distance) as u8;
+    /// How far from the view tiles of a level are wanted; 0 if they are not.
+    pub fn reach_m(&self, level: Level) -> f32 {
+        let radius_m = if level.0 < FAR_FIELD {
+            self.near_m
+        } else {
+            self.far_m
+        };
+        let is_wanted = radius_m > 0.0 && (self.has_far_field || level == Level::FINEST);
+        if is_wanted {
+            radius_m.min(1e15) * (1u32 << level.min(Level::COARSEST).0) as f32
+        } else {
+            0.0
+        }
+    }
+
+    #[inline(never)]
+    pub fn judge(&self, square: &Square) -> Verdict {
+        let (level, [x, y]) = (square.level, square.gaps(self.centre, self.centre));
+        let beyond_margin = |gap: u32| gap.saturating_sub(self.margin.into());
+        let distance = self.metric.distance([beyond_margin(x), beyond_margin(y)]);
+        // The bands and the far field are each a series of doubling ranges.
+        let [near, far] = self.ends;
+        let finest = match near.band(distance) {
+            band @ ..FAR_FIELD => band,
+            _ => far.band(distance).saturating_add(FAR_FIELD),
+        };
         if finest > level.0 || finest > 0 && !self.has_far_field {
             return Verdict::UNWANTED;
         }
         let around = Rank::new(Tier::AroundView, self.priority, distance);
-        let best = if distance == 0 && finest == 0 {
-            Rank::new(Tier::UnderView, self.priority, u64::from(x + y))
+        let best = if distance == Distance::ZERO && finest == 0 {
+            Rank::new(Tier::UnderView, self.priority, Distance::tie_break(x + y))
         } else {
             around.at_level(finest)
         };
@@ -181,7 +190,7 @@ impl Bands {
         Verdict {
             own,
             under: best,
-            focus: self.centre,
+            first: square.quadrant_nearest(self.centre),
         }
     }
 }
@@ -192,37 +201,23 @@ pub(crate) struct Corridor {
     from: [i32; 2],
     to: [i32; 2],
     metric: Metric,
-    reach: u64,
+    end: Distance,
     /// The largest cross product with the line that is within the radius; `u64::MAX` for a box.
     cross_reach: u64,
 }
 
 impl Corridor {
     pub fn along(from: [i32; 2], to: [i32; 2], metric: Metric, radius_m: f32) -> Self {
-        let reach = metric.reach(radius_m);
         let [dx, dy] = [from[0].abs_diff(to[0]), from[1].abs_diff(to[1])];
-        // The radius in cells along an axis; a cell of no width makes that the whole map.
-        let cells = |weight: u16| {
-            let sixteenths = u32::from(weight.isqrt());
-            u64::from(
-                metric
-                    .sixteenths(radius_m)
-                    .checked_div(sixteenths)
-                    .unwrap_or(MAX_GAP as u32)
-                    + 1,
-            )
-        };
-        let (a, b) = (
-            cells(metric.weights[0]) * u64::from(dy),
-            cells(metric.weights[1]) * u64::from(dx),
-        );
+        let [x_cells, y_cells] = metric.cells(radius_m).map(u64::from);
+        let (a, b) = (x_cells * u64::from(dy), y_cells * u64::from(dx));
         // At least the hypotenuse, and at most 12% over; then a cell each way for rounding the ends.
         let cross_reach = a.max(b) + a.min(b) / 2 + u64::from(dx + dy);
         Self {
             from,
             to,
             metric,
-            reach,
+            end: metric.beyond(radius_m),
             cross_reach,
         }
     }
@@ -232,20 +227,20 @@ impl Corridor {
             from,
             to,
             metric,
-            reach: 1,
+            end: Distance::LEAST,
             cross_reach: u64::MAX,
         }
     }
 
-    /// `wanted` is the level that it wants, and `level` the tile's.
+    /// `wanted` is the level that it wants.
     #[inline(never)]
-    pub fn judge(&self, tier: Tier, wanted: Level, level: Level, area: Area) -> Verdict {
-        if level < wanted || !self.touches(area) {
+    pub fn judge(&self, tier: Tier, wanted: Level, square: &Square) -> Verdict {
+        if square.level < wanted || !self.touches(square) {
             return Verdict::UNWANTED;
         }
-        let distance = self.metric.squared(gaps(area, self.from, self.from));
-        let rank = Rank::new(tier, 0, distance.wrapping_shr(2 * u32::from(wanted.0)));
-        if level == wanted {
+        let distance = self.metric.distance(square.gaps(self.from, self.from));
+        let rank = Rank::new(tier, 0, distance.halved(wanted.0));
+        if square.level == wanted {
             Verdict {
                 own: rank,
                 ..Verdict::UNWANTED
@@ -254,17 +249,17 @@ impl Corridor {
             Verdict {
                 own: Rank::UNWANTED,
                 under: rank,
-                focus: self.from,
+                first: square.quadrant_nearest(self.from),
             }
         }
     }
 
-    fn touches(&self, area: Area) -> bool {
+    fn touches(&self, square: &Square) -> bool {
+        let area = square.area;
         let ([ax, ay], [bx, by]) = (self.from, self.to);
         // A cell wider, because the ends are rounded down to a post.
         let margin = i32::from(self.cross_reach != u64::MAX);
-        let gaps = gaps(
-            area,
+        let gaps = square.gaps(
             [ax.min(bx) - margin, ay.min(by) - margin],
             [ax.max(bx) + margin, ay.max(by) + margin],
         );
@@ -274,7 +269,7 @@ impl Corridor {
         let cross = dx * centre(area.top, area.bottom, ay) - dy * centre(area.left, area.right, ax);
         let corners = dx.abs() * i64::from(area.bottom - area.top)
             + dy.abs() * i64::from(area.right - area.left);
-        self.metric.squared(gaps) < self.reach
+        self.metric.distance(gaps) < self.end
             && cross.unsigned_abs().saturating_sub(corners as u64) / 2 <= self.cross_reach
     }
 }

@@ -1,23 +1,26 @@
 //! Which tiles are worth a slot, best first.
 
 mod interest;
+mod metric;
 mod rank;
 mod shortlist;
 
 use heapless::VecView;
 
-pub(super) use interest::{Bands, Corridor, Metric, Verdict};
+pub(super) use interest::{Bands, Corridor, Square, Verdict};
+pub(super) use metric::Metric;
 pub use rank::Shortfall;
 pub(super) use rank::{Rank, Tier, Want};
 use shortlist::Shortlist;
 
 use super::Terrain;
+use super::keep::judge_kept;
 use super::request::Target;
 use crate::grid::Walk;
 use crate::tile::{Flags, Slot};
 use crate::{Level, TileKey};
 
-/// The wanted tiles, best first. The root leads.
+/// The wanted tiles: those that were resident when it was made, and then the rest, best first.
 pub(super) struct Plan<'a> {
     wants: &'a mut VecView<Want>,
     /// The wants before this one are resident, or are waiting for a retry.
@@ -48,17 +51,17 @@ impl<'a> Plan<'a> {
         (self.done, self.is_stale, self.shortfall) = (0, false, Shortfall::None);
     }
 
-    /// Wants the root of a map that has just been opened.
-    pub fn start(&mut self, root: TileKey) {
-        Shortlist::new(self.wants, usize::MAX).offer(Want::new(Rank::ROOT, root));
+    pub fn want_root(&mut self, root: TileKey) {
+        // There is always room, since a table has three slots and the list leaves two.
+        let _ = self.wants.push(Want::new(Rank::ROOT, root));
     }
 
     pub fn key(&self, place: usize) -> Option<TileKey> {
         self.wants.get(place).map(|want| want.key())
     }
 
-    pub fn keys(&self) -> impl DoubleEndedIterator<Item = TileKey> + ExactSizeIterator {
-        self.wants.iter().map(|want| want.key())
+    pub fn wants(&self) -> &[Want] {
+        self.wants
     }
 
     #[inline(never)]
@@ -102,31 +105,44 @@ impl Terrain<'_> {
         if !self.kept.is_empty() {
             self.plan.kept_limit = self.choose(self.kept_share(), false);
         }
-        // One slot stays spare, for the ancestors that a tile is decoded through.
-        let best_refused = self.choose(self.index.capacity().saturating_sub(1), true);
+        // Beside the root's, one slot stays spare for the ancestors that a tile is decoded through.
+        let best_refused = self.choose(self.index.capacity().saturating_sub(2), true);
+        self.plan.want_root(self.frame.root);
         let plan = &mut self.plan;
         (plan.done, plan.is_stale, plan.shortfall) = (0, false, best_refused.rank().shortfall());
         plan.number = plan.number.wrapping_add(1);
 
-        self.index
-            .slots
-            .iter_mut()
-            .for_each(|slot| slot.flags -= Flags::WANTED);
-        for (place, want) in plan.wants.iter().enumerate() {
-            let index = self.index.find(want.key()).map(|(index, _)| index);
-            if let Some(slot) = index.and_then(|index| self.index.slots.get_mut(index)) {
-                slot.flags |= Flags::WANTED;
-                plan.done += usize::from(plan.done == place && !slot.flags.contains(Flags::DIRTY));
+        let mut seen = Flags::empty();
+        for slot in self.index.slots.iter_mut() {
+            seen |= slot.flags;
+            slot.flags -= Flags::WANTED;
+        }
+        let has_dirty = seen.contains(Flags::DIRTY);
+        for place in 0..plan.wants.len() {
+            let index = plan
+                .key(place)
+                .and_then(|key| self.index.find(key))
+                .map(|(index, _)| index);
+            let Some(slot) = index.and_then(|index| self.index.slots.get_mut(index)) else {
+                continue;
+            };
+            slot.flags |= Flags::WANTED;
+            if !slot.flags.contains(Flags::DIRTY) {
+                if let Some([first, .., last]) = plan.wants.get_mut(plan.done..=place) {
+                    core::mem::swap(first, last);
+                }
+                plan.done += 1;
             }
         }
+        shortlist::sort(plan.wants.get_mut(plan.done..).unwrap_or_default());
         // Nothing would load these again, and they would hide coarser tiles that are up to date.
-        for index in 0..self.index.slots.len() {
-            if self
+        for index in 0..if has_dirty { self.index.slots.len() } else { 0 } {
+            let flags = self
                 .index
                 .slots
                 .get(index)
-                .is_some_and(|slot| slot.flags & (Flags::DIRTY | Flags::WANTED) == Flags::DIRTY)
-            {
+                .map(|slot| slot.flags & (Flags::DIRTY | Flags::WANTED));
+            if flags == Some(Flags::DIRTY) {
                 self.index.remove(index);
             }
         }
@@ -137,7 +153,7 @@ impl Terrain<'_> {
         );
     }
 
-    /// Lists the best `room` tiles, and gives the best that was left out.
+    /// Lists the best `room` tiles below the root, and gives the best that was left out.
     ///
     /// The walk goes to the best child first and skips any branch that cannot beat the worst tile
     /// listed, so it stays in proportion to `room` however much is wanted.
@@ -154,63 +170,41 @@ impl Terrain<'_> {
         // Views want nothing under the tile at this level that the walk is in.
         let mut tolerated = Level::FINEST;
         while let Some(key) = walk.next() {
-            let Some(area) = frame.area(key) else {
+            let Some(square) = Square::of(frame, key) else {
                 continue;
             };
             let mut verdict = Verdict::UNWANTED;
             if key.level >= tolerated {
                 tolerated = Level::FINEST;
                 for watcher in watchers {
-                    verdict.merge(watcher.bands.judge(key.level, area));
+                    verdict.merge(watcher.bands.judge(&square));
                     if let Some(ahead) = &watcher.ahead {
-                        verdict.merge(ahead.judge(Tier::Ahead, Level::FINEST, key.level, area));
+                        verdict.merge(ahead.judge(Tier::Ahead, Level::FINEST, &square));
                     }
                 }
             }
-            let mut kept = Verdict::UNWANTED;
-            self.kept
-                .iter()
-                .for_each(|leg| kept.merge(leg.judge(key.level, area)));
-            if verdict.under.min(kept.under) != Rank::UNWANTED
-                && let Some((_, slot)) = self.index.find(key)
-                && ends_branch(slot, tolerance)
+            if verdict.under != Rank::UNWANTED
+                && self
+                    .index
+                    .find(key)
+                    .is_some_and(|(_, slot)| ends_branch(slot, tolerance))
             {
-                (verdict, tolerated) = (verdict.ending_here(), tolerated.max(key.level));
-                if slot.flags.contains(Flags::FINAL) {
-                    kept = kept.ending_here();
-                }
+                (verdict, tolerated) = (verdict.ending_here(), key.level);
             }
             if !self.kept.is_empty() {
-                let within_share = |rank| {
-                    if Want::new(rank, key) < self.plan.kept_limit {
-                        rank
-                    } else {
-                        Rank::UNWANTED
-                    }
-                };
-                verdict.merge(Verdict {
-                    own: within_share(kept.own),
-                    under: within_share(kept.under),
-                    ..kept
-                });
-            }
-            if key.level == frame.root.level {
-                verdict.own = if is_for_all {
-                    Rank::ROOT
-                } else {
-                    Rank::UNWANTED
-                };
-            }
-            list.offer(Want::new(verdict.own, key));
-            if list.has_room_for(Want::new(verdict.under, key)) {
-                let middle = key.child(3).area(frame.map.tile_size);
-                let [x, y] = verdict.focus;
-                walk.descend(
-                    usize::from(x >= middle.left as i32) | usize::from(y >= middle.top as i32) << 1,
+                verdict.merge(
+                    judge_kept(self.kept.iter(), &self.index, key, &square)
+                        .within(self.plan.kept_limit, key),
                 );
             }
+            if verdict.own != Rank::UNWANTED && key.level < frame.root.level {
+                list.offer(Want::new(verdict.own, key));
+            }
+            if verdict.under != Rank::UNWANTED && list.has_room_for(Want::new(verdict.under, key)) {
+                walk.descend(verdict.first.into());
+            }
         }
-        list.finish()
+        list.best_refused()
     }
 }
 

@@ -1,3 +1,4 @@
+use super::metric::Distance;
 use crate::{Level, TileKey};
 
 /// Who wants a tile, in the order in which they are served.
@@ -35,12 +36,9 @@ impl Rank {
     pub const ROOT: Self = Self(0);
     pub const UNWANTED: Self = Self((1 << Self::BITS) - 1);
 
-    /// `distance` is in any unit, and is kept to one part in 64.
     #[inline]
-    pub fn new(tier: Tier, priority: u8, distance: u64) -> Self {
-        let exponent = 57u32.saturating_sub(distance.leading_zeros());
-        let distance = (exponent << 6) + (distance >> exponent) as u32 + 1;
-        Self((tier as u32) << 25 | u32::from(!priority) << 12 | distance)
+    pub fn new(tier: Tier, priority: u8, distance: Distance) -> Self {
+        Self((tier as u32) << 25 | u32::from(!priority) << 12 | u32::from(distance.0))
     }
 
     /// The same, for a rank made at level 0, at another level.
@@ -51,7 +49,7 @@ impl Rank {
 
     /// What is lost if this is the best rank to go without a slot.
     pub fn shortfall(self) -> Shortfall {
-        let first_of = |tier, level| Self::new(tier, u8::MAX, 0).at_level(level);
+        let first_of = |tier, level| Self::new(tier, u8::MAX, Distance::ZERO).at_level(level);
         match self {
             Self::UNWANTED => Shortfall::None,
             _ if self >= first_of(Tier::Ahead, 0) => Shortfall::LookAhead,

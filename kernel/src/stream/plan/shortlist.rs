@@ -2,7 +2,7 @@ use heapless::VecView;
 
 use super::rank::Want;
 
-/// Keeps the best of the wants offered to it, then sorts them, all in one list.
+/// Keeps the best of the wants offered to it, in no order.
 ///
 /// heapless's own heap cannot be sorted in place through a view, and `core`'s sort takes kilobytes
 /// of flash and can panic.
@@ -26,9 +26,6 @@ impl<'l> Shortlist<'l> {
     /// Whether a want could get on the list. If not, it counts as refused.
     #[inline]
     pub fn has_room_for(&mut self, want: Want) -> bool {
-        if want >= Want::NONE {
-            return false;
-        }
         let has_room =
             self.wants.len() < self.room || self.wants.first().is_some_and(|&worst| want < worst);
         if !has_room {
@@ -44,7 +41,7 @@ impl<'l> Shortlist<'l> {
         }
         if self.wants.len() < self.room {
             if self.wants.push(want).is_ok() && self.wants.len() == self.room {
-                self.heapify();
+                heapify(self.wants);
             }
         } else if let Some(&worst) = self.wants.first() {
             self.best_refused = self.best_refused.min(worst);
@@ -52,25 +49,28 @@ impl<'l> Shortlist<'l> {
         }
     }
 
-    /// Sorts the list, best first, and gives the best want that is not on it.
-    pub fn finish(mut self) -> Want {
-        self.heapify();
-        let mut heap = self.wants.as_mut_slice();
-        while let Some((last, rest)) = heap.split_last_mut()
-            && let Some(&worst) = rest.first()
-        {
-            sink(rest, 0, core::mem::replace(last, worst));
-            heap = rest;
-        }
+    /// The best want that is not on the list.
+    pub const fn best_refused(&self) -> Want {
         self.best_refused
     }
+}
 
-    #[inline(never)]
-    fn heapify(&mut self) {
-        for place in (0..self.wants.len() / 2).rev() {
-            if let Some(&want) = self.wants.get(place) {
-                sink(self.wants, place, want);
-            }
+/// Best first.
+pub(super) fn sort(mut wants: &mut [Want]) {
+    heapify(wants);
+    while let Some((last, rest)) = wants.split_last_mut()
+        && let Some(&worst) = rest.first()
+    {
+        sink(rest, 0, core::mem::replace(last, worst));
+        wants = rest;
+    }
+}
+
+#[inline(never)]
+fn heapify(wants: &mut [Want]) {
+    for place in (0..wants.len() / 2).rev() {
+        if let Some(&want) = wants.get(place) {
+            sink(wants, place, want);
         }
     }
 }
