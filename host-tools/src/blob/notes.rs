@@ -1,7 +1,7 @@
 //! What a blob keeps for the desktop tools alone.
 //!
 //! ```text
-//! | CRC-32 XOR the blob's id | postcard `StoredNotes` |
+//! | XXH32 XOR the blob's id | postcard `StoredNotes` |
 //! ```
 
 use serde::{Deserialize, Serialize};

@@ -173,7 +173,7 @@ impl Tile {
             0,
         );
         let len = record
-            .write_with(crc32fast::hash, seal(0, self.key), &mut out[start..])
+            .write(seal(0, self.key), &mut out[start..])
             .and_then(|len| u16::try_from(len).ok())
             .context("a tile's record would pass 64 KiB: use smaller tiles")?;
         out.truncate(start + usize::from(len));

@@ -1,6 +1,6 @@
 //! ```text
 //! 0       4             6                              508      512
-//! | magic | version u16 | postcard `Header` | zeros ... | CRC-32 |
+//! | magic | version u16 | postcard `Header` | zeros ... | XXH32  |
 //! ```
 
 use serde::{Deserialize, Serialize};

@@ -39,10 +39,11 @@ pub enum BlobError {
     Corrupt,
 }
 
-/// CRC-32 as in zip and PNG.
+/// XXH32 with a seed of 0.
+///
+/// A CRC would take a quarter of a tile's loading time, and a table. Each step of this hash can be
+/// undone, so like a CRC it always notices a change within one aligned word.
+#[inline(never)]
 pub fn checksum(bytes: &[u8]) -> u32 {
-    // Tables are 1 KiB each: a desktop can spare 16, and is several times faster with them.
-    type Crc = crc::Crc<u32, crc::Table<{ if cfg!(any(unix, windows)) { 16 } else { 1 } }>>;
-    static CRC: Crc = Crc::new(&crc::CRC_32_ISO_HDLC);
-    CRC.checksum(bytes)
+    xxhash_rust::xxh32::xxh32(bytes, 0)
 }

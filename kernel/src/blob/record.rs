@@ -103,7 +103,7 @@ pub struct VoidBlocks {
     pub all: u16,
 }
 
-/// Ties a record to its blob and its place. A record's check is its CRC-32 XOR this, so a packer
+/// Ties a record to its blob and its place. A record's check is its checksum XOR this, so a packer
 /// can settle the blob's identity last.
 pub const fn seal(blob_id: u32, key: TileKey) -> u32 {
     // Levels count from 1, because the identity alone seals the notes.
@@ -131,16 +131,6 @@ impl<'a> Record<'a> {
 
     /// Writes the record at the start of `out` and gives its length, or `None` if it does not fit.
     pub fn write(&self, seal: u32, out: &mut [u8]) -> Option<usize> {
-        self.write_with(checksum, seal, out)
-    }
-
-    /// As [`write`](Self::write), with a faster implementation of the same [`checksum`].
-    pub fn write_with(
-        &self,
-        checksum: fn(&[u8]) -> u32,
-        seal: u32,
-        out: &mut [u8],
-    ) -> Option<usize> {
         let (check, body) = out.split_first_chunk_mut::<CHECK_BYTES>()?;
         let head = postcard::to_slice(&(self.shape, self.layers), body)
             .ok()?
