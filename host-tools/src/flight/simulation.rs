@@ -104,8 +104,13 @@ pub(super) fn fly_in_slots(
     for frame in 0..frames {
         simulation.fly_frame(route.at(frame as f64 * step_m));
     }
-    let margin_m = 2.0 * options.radius_m + route.length_m() / 25.0;
-    Ok(simulation.finish(route.area(map, margin_m).unwrap_or(map.area())))
+    // A few cells at least, so that there is something to draw.
+    let margin_m = (2.0 * options.radius_m + route.length_m() / 25.0)
+        .max(8.0 * map.cell_m[0].max(map.cell_m[1]));
+    let area = route
+        .area(map, margin_m)
+        .filter(|area| area.left < area.right && area.top < area.bottom);
+    Ok(simulation.finish(area.unwrap_or(map.area())))
 }
 
 struct Simulation<'a> {

@@ -20,6 +20,7 @@ mod relief;
 pub use colours::level_colour;
 pub use perspective::{Perspective, PerspectiveOptions, perspective};
 pub use picture::Picture;
+pub(crate) use relief::relief_of;
 pub use relief::{Relief, ReliefOptions, relief};
 
 use anyhow::{Result, anyhow, ensure};

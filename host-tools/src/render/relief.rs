@@ -5,7 +5,7 @@ use std::ops::Range;
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
 use tussock::shading::Sun;
-use tussock::{Config, Height, Keep, KeepId, Level, Map, Position, Readiness, Terrain};
+use tussock::{Area, Config, Height, Keep, KeepId, Level, Map, Position, Readiness, Terrain};
 
 use super::colours::{self, HeightColours};
 use super::{Picture, graticule};
@@ -66,6 +66,15 @@ pub struct Relief {
 ///
 /// It is an error if any tile that it needs is damaged.
 pub fn relief(blob: &BlobFile, options: &ReliefOptions) -> Result<Relief> {
+    let mut relief = relief_of(blob, blob.map().area(), options)?;
+    if options.shows_graticule {
+        graticule::draw_on_relief(blob.map(), &mut relief.picture);
+    }
+    Ok(relief)
+}
+
+/// The same for some cells of the map, with no graticule.
+pub(crate) fn relief_of(blob: &BlobFile, area: Area, options: &ReliefOptions) -> Result<Relief> {
     super::check_request(
         blob,
         options.size,
@@ -74,7 +83,7 @@ pub fn relief(blob: &BlobFile, options: &ReliefOptions) -> Result<Relief> {
     )?;
     let (map, mut pool) = (blob.map(), super::pool(blob, 3, false));
     let root = super::open(&mut pool, &mut blob.clone(), Config::new())?;
-    let grid = Grid::new(map, options.size);
+    let grid = Grid::new(map, area, options.size);
     let exaggeration = options
         .exaggeration
         .unwrap_or_else(|| exaggeration(&root, grid.level).unwrap_or(1.0));
@@ -91,12 +100,8 @@ pub fn relief(blob: &BlobFile, options: &ReliefOptions) -> Result<Relief> {
         .par_chunks_mut(picture.width * rows)
         .enumerate();
     bands.try_for_each(|(nth, band)| painter.paint_band(blob.clone(), nth * rows, band))?;
-    let mut picture = picture.shrunk(grid.samples_a_pixel);
-    if options.shows_graticule {
-        graticule::draw_on_relief(map, &mut picture);
-    }
     Ok(Relief {
-        picture,
+        picture: picture.shrunk(grid.samples_a_pixel),
         level: grid.level,
         exaggeration,
     })
@@ -106,6 +111,7 @@ pub fn relief(blob: &BlobFile, options: &ReliefOptions) -> Result<Relief> {
 #[derive(Clone, Copy)]
 struct Grid {
     level: Level,
+    first_post: [f64; 2],
     samples: [usize; 2],
     /// Above 1 where cells are much narrower than pixels, as near the poles.
     samples_a_pixel: [usize; 2],
@@ -115,9 +121,14 @@ struct Grid {
 }
 
 impl Grid {
-    fn new(map: &Map, size: u16) -> Self {
-        let cells = [map.width - 1, map.height - 1].map(f64::from);
-        let cell_m = map.ground_cell_m(super::middle(map));
+    fn new(map: &Map, area: Area, size: u16) -> Self {
+        let cells = [area.right - area.left, area.bottom - area.top].map(f64::from);
+        let first_post = [area.left, area.top].map(f64::from);
+        let middle = Position::from_posts(
+            first_post[0] + cells[0] / 2.0,
+            first_post[1] + cells[1] / 2.0,
+        );
+        let cell_m = map.ground_cell_m(middle);
         let ground_m = [0, 1].map(|axis| cells[axis] * f64::from(cell_m[axis]));
         let pixels = ground_m.map(|m| {
             (m / ground_m[0].max(ground_m[1]) * f64::from(size))
@@ -138,6 +149,7 @@ impl Grid {
         });
         Self {
             level,
+            first_post,
             samples,
             samples_a_pixel,
             cells_a_sample,
@@ -148,8 +160,9 @@ impl Grid {
     /// The middle of a sample, moved by some cells of the level along both axes.
     fn position(&self, sample: [usize; 2], moved: f64) -> Position {
         let moved = moved * f64::from(1 << self.level.0);
-        let [x, y] =
-            [0, 1].map(|axis| (sample[axis] as f64 + 0.5) * self.cells_a_sample[axis] + moved);
+        let [x, y] = [0, 1].map(|axis| {
+            self.first_post[axis] + (sample[axis] as f64 + 0.5) * self.cells_a_sample[axis] + moved
+        });
         Position::from_posts(x, y)
     }
 }

@@ -116,6 +116,9 @@ impl Terrain<'_> {
         source: &mut S,
         position: Position,
     ) -> Result<Height, LoadError<S::Error>> {
+        if !self.has_root() {
+            self.open(source)?;
+        }
         let key = self
             .frame
             .cell(position)

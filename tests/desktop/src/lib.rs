@@ -2,6 +2,7 @@
 
 mod checks;
 pub mod fuzz;
+mod manual;
 mod memory;
 mod world;
 

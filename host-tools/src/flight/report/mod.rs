@@ -7,7 +7,7 @@ use tussock::{Level, Position};
 
 use super::Flight;
 use crate::blob::BlobFile;
-use crate::render::{ReliefOptions, level_colour, relief};
+use crate::render::{ReliefOptions, level_colour, relief_of};
 
 /// Even as noise, a picture this size is under 3 MB in the page.
 const PICTURE_PIXELS: u16 = 840;
@@ -17,14 +17,13 @@ impl Flight {
     pub fn report(&self, blob: &BlobFile) -> Result<String> {
         let map = blob.map();
         let options = ReliefOptions::default().with_size(PICTURE_PIXELS);
-        let picture = relief(blob, &options)?.picture.to_png()?;
+        let picture = relief_of(blob, self.area, &options)?.picture.to_png()?;
         let area = self.area;
         let data = json!({
             "name": blob.name(),
             "rows": self.summary.rows(),
             "slots": self.summary.slots,
             "area": [area.left, area.top, area.right, area.bottom],
-            "last_post": [map.width - 1, map.height - 1],
             "tile_cells": map.tile_size.cells(),
             "cell_m": map.ground_cell_m(Position::at_post(area.left.midpoint(area.right), area.top.midpoint(area.bottom))),
             "colours": (0..=map.root().level.0).map(|level| level_colour(Level(level))).collect::<Vec<_>>(),

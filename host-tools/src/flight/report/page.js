@@ -109,7 +109,7 @@ function drawMap(now, resident) {
   // The relief then lends its light, and just enough of its colour to show voids.
   for (const [blend, opacity] of /** @type {const} */ ([["luminosity", 0.8], ["source-over", 0.3]])) {
     [pen.globalCompositeOperation, pen.globalAlpha] = [blend, opacity];
-    pen.drawImage(picture, ...box(0, 0, flight.last_post[0], flight.last_post[1]));
+    pen.drawImage(picture, ...box(left, top, right, bottom));
   }
   pen.globalAlpha = 1;
 

@@ -1,5 +1,6 @@
 use desktop_tests::{Memory, World, check_cover, check_height, settle};
 use fastrand::Rng;
+use tussock::blob::Header;
 use tussock::{Budget, Config, Height, Position, Shortfall, View, ViewId};
 
 #[test]
@@ -55,8 +56,7 @@ fn any_post_of_any_map_reads_back_in_three_slots() {
         let world = World::random(rng, 400);
         let mut memory = Memory::new(world.map.tile_size, 3);
         let mut terrain = memory.terrain(Config::new());
-        terrain.open(&mut &world.blob[..]).unwrap();
-        let map = terrain.map().unwrap().clone();
+        let map = Header::parse(&world.blob).unwrap().map;
         for _ in 0..200 {
             let (x, y) = (rng.u32(..map.width), rng.u32(..map.height));
             match (
