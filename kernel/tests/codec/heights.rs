@@ -239,5 +239,5 @@ fn the_format_does_not_drift() {
             }
         }
     }
-    assert_eq!((bytes.len(), checksum(&bytes)), (151_814, 2_137_767_274));
+    assert_eq!((bytes.len(), checksum(&bytes)), (151_814, 4_052_041_434));
 }

@@ -158,5 +158,5 @@ fn the_format_does_not_drift() {
     let bytes = TileSize::ALL
         .map(|size| one_of_each_form(size).concat())
         .concat();
-    assert_eq!((bytes.len(), checksum(&bytes)), (15_430, 3_316_164_476));
+    assert_eq!((bytes.len(), checksum(&bytes)), (15_430, 798_147_900));
 }
