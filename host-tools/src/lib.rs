@@ -1,29 +1,35 @@
-//! Packs heightmaps into Tussock blobs, and runs the Tussock kernel on the desktop.
+//! Packs heightmaps into Tussock blobs, and reads them on the desktop.
+//!
+//! [`import`] opens files as a [`Heightmap`], [`pack`] makes a blob of one, and [`blob`] reads it
+//! back. In a `build.rs`, [`pack::build`] is all that is needed.
+//!
+//! The `cli` feature, which is on by default, adds the `tussock` command.
 
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
+pub mod blob;
+pub mod georeference;
 mod heightmap;
+pub mod import;
+mod output;
+pub mod pack;
+pub mod sample;
+mod text;
+
 pub use heightmap::{Description, Heightmap, MemoryHeightmap, Notes};
 
-pub mod georeference;
-
-pub mod import;
-
-pub mod blob;
-
-pub mod output;
-
-pub mod pack;
-
-pub mod render;
-
-pub mod sample;
-
-pub mod text;
-
-pub mod unpack;
-
-pub mod points;
-
+// The command and its parts. The hidden ones are for its binary and tests, and are not API.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
 pub mod flight;
+#[cfg(feature = "cli")]
+mod points;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod render;
+#[cfg(feature = "cli")]
+mod unpack;

@@ -16,6 +16,7 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
 }
 
 /// Removes every unfinished output, and ends the process. It is for a signal handler.
+#[cfg(feature = "cli")]
 pub fn abandon_and_exit(code: i32) -> ! {
     // The lock is held to the end, so that no other thread starts or finishes a file.
     let unfinished = unfinished();
@@ -147,7 +148,8 @@ impl Seek for &Output {
     }
 }
 
-/// Writes a whole file through an [`Output`].
+/// Writes a whole file through an `Output`.
+#[cfg(feature = "cli")]
 pub fn write(path: &Path, inputs: &[impl AsRef<Path>], bytes: &[u8]) -> Result<()> {
     let output = Output::create(path, inputs)?;
     (&output).write_all(bytes)?;

@@ -24,6 +24,23 @@ impl HeapPool {
         }
     }
 
+    /// The most slots whose RAM, as `ram_bytes` counts it, is within a budget.
+    #[cfg(feature = "cli")]
+    pub(crate) fn slots_within(
+        budget_bytes: usize,
+        tile_size: TileSize,
+        ram_bytes: impl Fn(usize) -> usize,
+    ) -> anyhow::Result<usize> {
+        let fitting = (3..=Self::MAX_SLOTS).take_while(|&slots| ram_bytes(slots) <= budget_bytes);
+        fitting.last().ok_or_else(|| {
+            anyhow::anyhow!(
+                "{budget_bytes} bytes of RAM are too few: three {}-post slots take {} bytes",
+                tile_size.posts(),
+                ram_bytes(3)
+            )
+        })
+    }
+
     /// Adds room for ground classes.
     #[must_use]
     pub fn with_classes(self) -> Self {

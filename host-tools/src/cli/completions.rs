@@ -18,7 +18,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(
         args.shell,
-        &mut crate::Command::command(),
+        &mut super::Command::command(),
         "tussock",
         &mut script,
     );

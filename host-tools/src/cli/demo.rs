@@ -2,12 +2,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tussock_tools::blob::BlobFile;
-use tussock_tools::flight::{Options, Route, fly};
-use tussock_tools::render::{ReliefOptions, relief};
-use tussock_tools::{output, pack, sample};
+use crate::blob::BlobFile;
+use crate::flight::{Options, Route, fly};
+use crate::render::{ReliefOptions, relief};
+use crate::{output, pack, sample};
 
-use crate::terminal::say;
+use super::terminal::say;
 
 /// Pack the built-in sample, fly it, and write a picture and a flight report
 #[derive(clap::Args)]
@@ -49,7 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
     say(format_args!(
         "Packed {width} × {height} posts of Tennessee into {bytes} bytes, and flew over them from an SD card.\n"
     ))?;
-    crate::fly::print(&flight)?;
+    super::fly::print(&flight)?;
     say("\nWrote:")?;
     for (path, what) in [
         (map, "the blob"),

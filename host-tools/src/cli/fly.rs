@@ -1,12 +1,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use tussock_tools::blob::BlobFile;
-use tussock_tools::flight::{Flight, Options, Route, fly};
-use tussock_tools::output;
+use crate::blob::BlobFile;
+use crate::flight::{Flight, Options, Route, fly};
+use crate::output;
 
-use crate::amounts;
-use crate::terminal::{note, say};
+use super::amounts;
+use super::terminal::{note, say};
 
 /// Fly the real kernel over a blob, in a given RAM and on a model of the storage
 #[derive(clap::Args)]

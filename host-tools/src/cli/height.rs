@@ -5,9 +5,9 @@ use std::{mem, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 use tussock::{Config, Height, Map, Position, Terrain};
-use tussock_tools::blob::{BlobFile, HeapPool};
-use tussock_tools::points::{self, PointReader, Units};
-use tussock_tools::text;
+use crate::blob::{BlobFile, HeapPool};
+use crate::points::{self, PointReader, Units};
+use crate::text;
 
 /// Enough for every ancestor of a tile and their neighbours.
 const SLOTS: usize = 256;

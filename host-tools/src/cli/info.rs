@@ -5,10 +5,10 @@ use serde::Serialize;
 use tussock::Position;
 use tussock::blob::{FORMAT_VERSION, Header};
 use tussock::geo::VerticalDatum;
-use tussock_tools::Notes;
-use tussock_tools::blob::{BlobFile, Survey};
+use crate::Notes;
+use crate::blob::{BlobFile, Survey};
 
-use crate::terminal::{figure, say};
+use super::terminal::{figure, say};
 
 /// Show a blob's extent, scale, place and voids, and its size by level
 #[derive(clap::Args)]

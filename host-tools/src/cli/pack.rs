@@ -3,10 +3,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tussock::TileSize;
-use tussock_tools::output::Output;
-use tussock_tools::{import, pack};
+use crate::output::Output;
+use crate::{import, pack};
 
-use crate::terminal::{note, progress, say, spinner};
+use super::terminal::{note, progress, say, spinner};
 
 /// Pack heightmaps into one blob
 #[derive(clap::Args)]
@@ -74,7 +74,7 @@ pub fn run(args: &Args) -> Result<()> {
         args.output.display(),
         map.width,
         map.height,
-        crate::info::step_and_error(map.step_m, map.source_error_m),
+        super::info::step_and_error(map.step_m, map.source_error_m),
         header.blob_bytes,
         header.blob_bytes as f64 * 8.0 / (f64::from(map.width) * f64::from(map.height)),
     ))?)

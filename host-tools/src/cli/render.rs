@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use tussock::Shortfall;
-use tussock_tools::blob::BlobFile;
-use tussock_tools::output::Output;
-use tussock_tools::render::{self, MAX_SIZE, PerspectiveOptions, Picture, ReliefOptions};
+use crate::blob::BlobFile;
+use crate::output::Output;
+use crate::render::{self, MAX_SIZE, PerspectiveOptions, Picture, ReliefOptions};
 
-use crate::height;
-use crate::terminal::{note, say};
-use tussock_tools::points;
+use super::height;
+use super::terminal::{note, say};
+use crate::points;
 
 /// Any of these asks for the perspective view.
 const PERSPECTIVE: &str = "Perspective view (any of these turns it on)";
@@ -54,7 +54,7 @@ struct ViewArgs {
     #[arg(long)]
     perspective: bool,
     /// The kernel's RAM, such as 64K [default: 1M]
-    #[arg(long, value_name = "BYTES", value_parser = crate::amounts::bytes)]
+    #[arg(long, value_name = "BYTES", value_parser = super::amounts::bytes)]
     ram: Option<usize>,
     /// Tint by level: 0 is red, then orange, yellow, green, teal, blue and violet
     #[arg(long)]

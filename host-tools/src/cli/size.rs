@@ -1,8 +1,8 @@
 use anyhow::{Context, Result};
-use tussock_tools::flight::{Advice, Options, advise};
+use crate::flight::{Advice, Options, advise};
 
-use crate::fly::Course;
-use crate::terminal::{say, spinner};
+use super::fly::Course;
+use super::terminal::{say, spinner};
 
 /// Find the tile size and the least RAM that keep full detail around a vehicle
 #[derive(clap::Args)]

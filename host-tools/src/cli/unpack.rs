@@ -2,11 +2,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use tussock_tools::Heightmap;
-use tussock_tools::blob::{BlobFile, Unpacked};
-use tussock_tools::unpack::Files;
+use crate::Heightmap;
+use crate::blob::{BlobFile, Unpacked};
+use crate::unpack::Files;
 
-use crate::terminal::{note, progress, say};
+use super::terminal::{note, progress, say};
 
 /// Write a blob's full detail as a heightmap, with a sidecar beside it
 #[derive(clap::Args)]

@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use tussock_tools::blob::{BlobFile, Damage};
+use crate::blob::{BlobFile, Damage};
 
-use crate::terminal::say;
+use super::terminal::say;
 
 /// More lines than this would say no more than that the file is ruined.
 const MOST_LISTED: usize = 50;

@@ -83,7 +83,7 @@ pub fn to_file(
 }
 
 /// As [`to_file`], calling `progress` now and then with the share that is done, from 0 to 1.
-pub fn to_output(
+pub(crate) fn to_output(
     heightmap: &dyn Heightmap,
     options: &Options,
     output: Output,

@@ -1,6 +1,6 @@
 //! What a board with so much RAM would draw.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use embedded_graphics::prelude::Point;
 use tussock::geo::graticule::MapGraticule;
 use tussock::mesh::{Mesh, Origin};
@@ -146,23 +146,9 @@ pub fn perspective(blob: &BlobFile, options: &PerspectiveOptions) -> Result<Pers
 fn slots_in(blob: &BlobFile, options: &PerspectiveOptions) -> Result<usize> {
     let size = blob.map().tile_size;
     let class_bytes = usize::from(options.shows_classes) * size.posts_squared();
-    let bytes = |slots: usize| {
-        tussock::ram_bytes(size, slots)
-            + slots * class_bytes
-            + blob.header().largest_record as usize
-    };
-    ensure!(
-        bytes(3) <= options.ram_bytes,
-        "{} needs at least {} bytes of RAM, for three {}-post tiles, and was given {}",
-        blob.name(),
-        bytes(3),
-        size.posts(),
-        options.ram_bytes
-    );
-    Ok((3..=HeapPool::MAX_SLOTS)
-        .take_while(|slots| bytes(*slots) <= options.ram_bytes)
-        .count()
-        + 2)
+    HeapPool::slots_within(options.ram_bytes, size, |slots| {
+        tussock::ram_bytes(size, slots) + slots * class_bytes + blob.header().largest_record as usize
+    })
 }
 
 /// Back from the middle, so that most of the map lies ahead.

@@ -5,7 +5,7 @@ use std::io::{Cursor, Write};
 use tussock::geo::VerticalDatum;
 use zip::write::SimpleFileOptions;
 
-use crate::fixture::{Folder, big, grid, hills};
+use super::fixture::{Folder, big, grid, hills};
 
 /// A tile of 11 posts a side.
 pub fn tile(height: impl Fn(u32, u32) -> u16) -> Vec<u8> {

@@ -1,7 +1,7 @@
 //! Blobs of format 1, which every later version must still read to the post.
 //!
 //! The files in `tests/golden/` never change, and nor do the maps below. To add one, add a case and
-//! run `cargo test -p tussock-tools --test pack -- --ignored golden`.
+//! run `cargo test -p tussock-tools --test tools -- --ignored golden`.
 
 use std::path::PathBuf;
 

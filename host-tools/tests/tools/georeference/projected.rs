@@ -3,7 +3,7 @@ use proj_core::Transform;
 use tussock::geo::graticule::{LineKind, MapGraticule};
 use tussock::{Map, Position};
 
-use crate::{CASES, Case, cells_from, grid, placed};
+use super::{CASES, Case, cells_from, grid, placed};
 
 fn each_case(check: impl Fn(&Case, &Map)) {
     for case in &CASES {

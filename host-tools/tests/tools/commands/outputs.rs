@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use tussock::Area;
 use tussock_tools::{Description, Heightmap, MemoryHeightmap, pack};
 
-use crate::cli::Folder;
+use crate::folder::Folder;
 use crate::maps;
 
 #[test]

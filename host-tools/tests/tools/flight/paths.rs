@@ -1,7 +1,7 @@
 use tussock::Map;
 use tussock_tools::flight::{Route, Waypoint};
 
-use crate::sample_blob;
+use super::sample_blob;
 
 fn parse(map: &Map, text: &str) -> Route {
     Route::parse(map, text, false).unwrap_or_else(|error| panic!("{text:?}: {error:#}"))

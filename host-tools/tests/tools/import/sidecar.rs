@@ -4,8 +4,8 @@ use png::{BitDepth, ColorType};
 use tussock::geo::VerticalDatum;
 use tussock_tools::import::Sidecar;
 
-use crate::fixture::{Folder, as_saved, big, little};
-use crate::png::Png;
+use super::fixture::{Folder, as_saved, big, little};
+use super::png::Png;
 
 const SAMPLES: [u16; 9] = [0, 1, 2, 3, 4, 5, 6, 7, 65535];
 const PLAIN: &str = r#""size": 3, "cell_m": 2, "metres_per_unit": 1"#;

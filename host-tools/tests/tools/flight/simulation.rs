@@ -3,7 +3,7 @@ use tussock_tools::blob::BlobFile;
 use tussock_tools::flight::{Options, Route, StorageKind, Summary, Waypoint, advise, fly};
 use tussock_tools::{MemoryHeightmap, pack};
 
-use crate::{sample_blob, sample_bytes};
+use super::{sample_blob, sample_bytes};
 
 fn fast(change: impl FnOnce(&mut Options)) -> Options {
     let mut options = Options::default();

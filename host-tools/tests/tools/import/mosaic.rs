@@ -2,9 +2,9 @@
 
 use tussock::Area;
 
-use crate::fixture::{Folder, grid, hills, little};
-use crate::hgt::tile;
-use crate::tiff_writer::{F32, I16, Kind, Tiff, U16};
+use super::fixture::{Folder, grid, hills, little};
+use super::hgt::tile;
+use super::tiff_writer::{F32, I16, Kind, Tiff, U16};
 
 const VOID: f64 = f64::NAN;
 

@@ -11,7 +11,7 @@ use tussock_tools::render::{
 };
 use tussock_tools::{MemoryHeightmap, pack, sample};
 
-use crate::cli::Folder;
+use crate::folder::Folder;
 
 const MAGENTA: [u8; 3] = [255, 0, 255];
 
@@ -183,7 +183,7 @@ fn what_cannot_be_drawn_is_refused_and_leaves_the_old_picture() {
         ("damaged.tsk --radius 99999", 1, "tussock verify"),
         ("plain.tsk --classes", 1, "no ground classes"),
         ("map.tsk --graticule", 1, "not placed on the Earth"),
-        ("map.tsk --ram 4K", 1, "needs at least"),
+        ("map.tsk --ram 4K", 1, "bytes of RAM are too few"),
         ("map.tsk --at 1e300 0", 1, "too far"),
         ("map.tsk --size 0", 2, "8192"),
         ("map.tsk --above NaN", 2, "must be from"),

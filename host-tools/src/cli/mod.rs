@@ -69,7 +69,8 @@ impl Command {
     }
 }
 
-fn main() -> ExitCode {
+/// Runs the command line that the process was given.
+pub fn main() -> ExitCode {
     let command = match Command::try_parse() {
         Ok(command) => command,
         Err(help) if !help.use_stderr() => help.exit(),
@@ -79,7 +80,7 @@ fn main() -> ExitCode {
         }
     };
     // This fails, rightly, where the signals are being ignored, as under `nohup`.
-    ctrlc::try_set_handler(|| tussock_tools::output::abandon_and_exit(INTERRUPTED)).ok();
+    ctrlc::try_set_handler(|| crate::output::abandon_and_exit(INTERRUPTED)).ok();
     match command.run() {
         Err(error) if !is_closed_pipe(&error) => {
             terminal::note(format_args!("error: {error:#}"));

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use png::{BitDepth, ColorType};
 
-use crate::fixture::{Folder, METRES, Opened, big, grid, hills};
+use super::fixture::{Folder, METRES, Opened, big, grid, hills};
 
 const VOID: f64 = f64::NAN;
 
@@ -216,7 +216,7 @@ fn colour_is_refused_unless_its_encoding_is_named() {
 fn a_world_file_places_it() {
     let folder = Folder::with("a.png", Png::grey([2, 2], &[1, 2, 3, 4]).bytes())
         .and("a.pgw", "2\n0\n0\n-2\n500000\n4982950.4\n")
-        .and("a.prj", crate::ascii::UTM_32);
+        .and("a.prj", super::ascii::UTM_32);
     folder.refuses("a.png", &["height_range_m"]);
     let opened = folder.open("a.png --metres-per-unit 1");
     opened.places([45.0, 9.0], [0.0, 0.0]);

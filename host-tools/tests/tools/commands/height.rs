@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use tussock::Map;
 use tussock_tools::{MemoryHeightmap, sample};
 
-use crate::cli::Folder;
+use crate::folder::Folder;
 use crate::maps;
 
 /// Ground whose height is 8,000 m + x / 4 + y / 2, from (-100, -100) to (1900, 1900).

@@ -1,8 +1,8 @@
 //! The step that heights get, and what counts as a void.
 
-use crate::fixture::{Folder, floats};
-use crate::tiff::open;
-use crate::tiff_writer::{F32, I16, I32, Tiff, U16};
+use super::fixture::{Folder, floats};
+use super::tiff::open;
+use super::tiff_writer::{F32, I16, I32, Tiff, U16};
 
 const VOID: f64 = f64::NAN;
 

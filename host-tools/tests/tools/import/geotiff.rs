@@ -2,9 +2,9 @@
 
 use tussock::geo::VerticalDatum;
 
-use crate::fixture::Folder;
-use crate::tiff::{open, refuses};
-use crate::tiff_writer::{I16, Tiff, Value};
+use super::fixture::Folder;
+use super::tiff::{open, refuses};
+use super::tiff_writer::{I16, Tiff, Value};
 
 fn square() -> Tiff {
     Tiff::new([2, 2], I16, &[100, 200, 300, 400])
@@ -153,7 +153,7 @@ fn a_projection_is_read_from_a_code_from_keys_or_from_esri_text() {
     let mut esri = coded.clone().key(1024, 32767).key(3072, 32767);
     esri.keys.insert(
         3073,
-        Value::Text(format!("ESRI PE String = {}", crate::ascii::UTM_32)),
+        Value::Text(format!("ESRI PE String = {}", super::ascii::UTM_32)),
     );
     for tiff in [coded, own.key(3074, 16032), spelt, esri] {
         open(&tiff).places([45.0, 9.0], [0.0, 0.0]);

@@ -1,6 +1,6 @@
 //! Samples with no header.
 
-use crate::fixture::{Folder, METRES, big, floats, grid, hills, little};
+use super::fixture::{Folder, METRES, big, floats, grid, hills, little};
 
 fn line(size: u32, more: &str) -> String {
     format!("a.r16 --size {size} {METRES} {more}")

@@ -1,19 +1,16 @@
-//! A folder of generated files, and what comes of importing them.
+//! Generated files, and what comes of importing them.
 
-use std::fs;
 use std::path::PathBuf;
-use std::rc::Rc;
 
 use clap::Parser;
 use tussock::{Area, Map};
 use tussock_tools::import::{self, Imported, Options};
 use tussock_tools::pack;
 
+pub use crate::folder::Folder;
+
 /// The least that a PNG needs: a unit is a metre.
 pub const METRES: &str = "--cell-m 1 --metres-per-unit 1";
-
-#[derive(Clone)]
-pub struct Folder(Rc<tempfile::TempDir>);
 
 #[derive(Parser)]
 struct Line {
@@ -23,31 +20,13 @@ struct Line {
 }
 
 impl Folder {
-    pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap().into())
-    }
-
-    pub fn with(name: &str, bytes: impl AsRef<[u8]>) -> Self {
-        Self::new().and(name, bytes)
-    }
-
-    pub fn and(self, name: &str, bytes: impl AsRef<[u8]>) -> Self {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), bytes).unwrap();
-        self
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
     /// Imports what a command line names, from this folder.
     pub fn try_open(&self, line: &str) -> anyhow::Result<Opened> {
         let mut line = Line::parse_from(["pack"].into_iter().chain(line.split_whitespace()));
         let options = &mut line.options;
         let named = [&mut options.sidecar, &mut options.ground_class];
         for path in line.inputs.iter_mut().chain(named.into_iter().flatten()) {
-            *path = self.0.path().join(&path);
+            *path = self.path(&path);
         }
         Ok(Opened(
             import::open(&line.inputs, &line.options)?,

@@ -1,7 +1,7 @@
 use tussock::Position;
 use tussock_tools::georeference::{metres_per_unit, place};
 
-use crate::{cells_from, grid, placed};
+use super::{cells_from, grid, placed};
 
 /// An EPSG code, a point in it, and one of the ways in which `gdalsrsinfo` writes it.
 const DEFINITIONS: &str = include_str!("definitions.txt");

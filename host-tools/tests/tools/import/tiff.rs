@@ -2,8 +2,8 @@
 
 use tussock::Area;
 
-use crate::fixture::{Folder, METRES, Opened, grid, hills};
-use crate::tiff_writer::{F32, I16, Tiff, U8, U16, Value};
+use super::fixture::{Folder, METRES, Opened, grid, hills};
+use super::tiff_writer::{F32, I16, Tiff, U8, U16, Value};
 
 const VOID: f64 = f64::NAN;
 

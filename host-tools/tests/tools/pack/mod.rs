@@ -1,0 +1,7 @@
+//! The packer and the blob reader.
+
+mod bounds;
+mod damage;
+mod golden;
+mod round_trip;
+mod scale;
