@@ -1,11 +1,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
 use crate::blob::BlobFile;
 use crate::flight::{Options, Route, fly};
 use crate::render::{ReliefOptions, relief};
 use crate::{output, pack, sample};
+use anyhow::{Context, Result};
 
 use super::terminal::say;
 

@@ -1,9 +1,9 @@
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
 use crate::blob::BlobFile;
 use crate::flight::{Flight, Options, Route, fly};
 use crate::output;
+use anyhow::{Result, ensure};
 
 use super::amounts;
 use super::terminal::{note, say};

@@ -3,11 +3,11 @@ use std::path::PathBuf;
 use std::sync::mpsc::{self, SyncSender};
 use std::{mem, thread};
 
-use anyhow::{Context, Result, bail, ensure};
-use tussock::{Config, Height, Map, Position, Terrain};
 use crate::blob::{BlobFile, HeapPool};
 use crate::points::{self, PointReader, Units};
 use crate::text;
+use anyhow::{Context, Result, bail, ensure};
+use tussock::{Config, Height, Map, Position, Terrain};
 
 /// Enough for every ancestor of a tile and their neighbours.
 const SLOTS: usize = 256;

@@ -1,12 +1,12 @@
 use std::path::PathBuf;
 
+use crate::Notes;
+use crate::blob::{BlobFile, Survey};
 use anyhow::{Result, bail};
 use serde::Serialize;
 use tussock::Position;
 use tussock::blob::{FORMAT_VERSION, Header};
 use tussock::geo::VerticalDatum;
-use crate::Notes;
-use crate::blob::{BlobFile, Survey};
 
 use super::terminal::{figure, say};
 

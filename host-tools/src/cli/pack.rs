@@ -1,10 +1,10 @@
 use std::path::{Path, PathBuf};
 
+use crate::output::Output;
+use crate::{import, pack};
 use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tussock::TileSize;
-use crate::output::Output;
-use crate::{import, pack};
 
 use super::terminal::{note, progress, say, spinner};
 
@@ -15,6 +15,7 @@ Examples:
   tussock pack N42E001.hgt -o map.tsk
   tussock pack srtm/ -o map.tsk --crop 0.5,42,2.5,43 --gaps-are-sea
   tussock pack lidar/*.tif -o map.tsk --max-error 0.1 --tile 17
+  tussock pack lidar/ -o map.tsk --crop-degrees 6.93,51.42,6.95,51.44
   tussock pack game.png -o map.tsk --cell-m 2 --height-range-m 0,600")]
 pub struct Args {
     /// GeoTIFF, .hgt, ESRI ASCII, PNG or RAW files on one grid, or folders of them

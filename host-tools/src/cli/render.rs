@@ -2,11 +2,11 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use tussock::Shortfall;
 use crate::blob::BlobFile;
 use crate::output::Output;
 use crate::render::{self, MAX_SIZE, PerspectiveOptions, Picture, ReliefOptions};
+use anyhow::{Result, ensure};
+use tussock::Shortfall;
 
 use super::height;
 use super::terminal::{note, say};

@@ -1,5 +1,5 @@
-use anyhow::{Context, Result};
 use crate::flight::{Advice, Options, advise};
+use anyhow::{Context, Result};
 
 use super::fly::Course;
 use super::terminal::{say, spinner};

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
-use clap::builder::{PathBufValueParser, TypedValueParser};
 use crate::Heightmap;
 use crate::blob::{BlobFile, Unpacked};
 use crate::unpack::Files;
+use anyhow::Result;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::terminal::{note, progress, say};
 

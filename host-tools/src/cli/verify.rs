@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, bail};
 use crate::blob::{BlobFile, Damage};
+use anyhow::{Result, bail};
 
 use super::terminal::say;
 

@@ -15,6 +15,7 @@ pub enum StorageKind {
 
 /// The vehicle and the board that a flight is simulated on.
 #[derive(Clone, Debug, PartialEq, clap::Args)]
+#[command(allow_negative_numbers = true)]
 #[non_exhaustive]
 pub struct Options {
     /// Ground speed in metres a second
@@ -59,6 +60,11 @@ impl Options {
         ram_bytes: 64 << 10,
     };
 
+    /// How far the vehicle goes in a frame.
+    pub(super) fn step_m(&self) -> f64 {
+        self.speed_m_s / self.fps
+    }
+
     pub(super) fn config(&self) -> Config {
         Config::new().with_radius_m(self.radius_m as f32)
     }
@@ -71,16 +77,17 @@ impl Default for Options {
 }
 
 fn not_negative(text: &str) -> Result<f64> {
-    let number = text
-        .parse()
-        .ok()
-        .filter(|number| (0.0..=1e9).contains(number));
-    number.context("expected a number from 0 to 1000000000")
+    at_least(0.0, text)
 }
 
 fn positive(text: &str) -> Result<f64> {
-    not_negative(text)
+    at_least(0.001, text)
+}
+
+fn at_least(least: f64, text: &str) -> Result<f64> {
+    let number = text
+        .parse()
         .ok()
-        .filter(|&number| number > 0.0)
-        .context("expected a number above 0")
+        .filter(|number| (least..=1e9).contains(number));
+    number.with_context(|| format!("expected a number from {least} to 1000000000"))
 }

@@ -48,10 +48,12 @@ impl Route {
                 altitude_m: point.altitude_m,
             })
         };
-        Self::new(
-            map,
-            &points.iter().map(waypoint).collect::<Result<Vec<_>>>()?,
-        )
+        let waypoints = points.iter().map(waypoint).collect::<Result<Vec<_>>>()?;
+        let route = Self::new(map, &waypoints)?;
+        Ok(match units {
+            Units::Metres => route,
+            Units::Degrees => route.the_short_way_round(map),
+        })
     }
 }
 

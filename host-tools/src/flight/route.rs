@@ -31,6 +31,17 @@ pub(super) struct Point {
     pub along_m: f64,
 }
 
+impl Point {
+    fn towards(&self, to: &Self, share: f64) -> Self {
+        let between = |from: f64, to: f64| from + (to - from) * share;
+        Self {
+            posts: [0, 1].map(|axis| between(self.posts[axis], to.posts[axis])),
+            altitude_m: between(self.altitude_m, to.altitude_m),
+            along_m: between(self.along_m, to.along_m),
+        }
+    }
+}
+
 impl Route {
     /// A route through waypoints. Some may be off the map, but not all.
     pub fn new(map: &Map, waypoints: &[Waypoint]) -> Result<Self> {
@@ -61,6 +72,44 @@ impl Route {
         Ok(route)
     }
 
+    /// The same, but crossing the edge of a map that goes round the world wherever that is the
+    /// shorter way.
+    pub(super) fn the_short_way_round(self, map: &Map) -> Self {
+        let Some(turn) = posts_in_a_turn(map) else {
+            return self;
+        };
+        let mut points = self.points[..1].to_vec();
+        let mut go = |mut to: Point, is_flown: bool| {
+            let from = points[points.len() - 1];
+            let [a, b] =
+                [from, to].map(|point| Position::from_posts(point.posts[0], point.posts[1]));
+            to.along_m = from.along_m
+                + map
+                    .distance_m(a, b)
+                    .filter(|_| is_flown)
+                    .map_or(0.0, f64::from);
+            points.push(to);
+        };
+        for (from, to) in self.points.iter().zip(&self.points[1..]) {
+            let eastwards = to.posts[0] - from.posts[0];
+            if eastwards.abs() > turn / 2.0 {
+                let [leaves, enters] = if eastwards < 0.0 {
+                    [turn, 0.0]
+                } else {
+                    [0.0, turn]
+                };
+                let share = (leaves - from.posts[0]).abs() / (turn - eastwards.abs()).max(1e-9);
+                let mut edge = from.towards(to, share.min(1.0));
+                for (column, is_flown) in [(leaves, true), (enters, false)] {
+                    edge.posts[0] = column;
+                    go(edge, is_flown);
+                }
+            }
+            go(*to, true);
+        }
+        Self { points, ..self }
+    }
+
     /// A figure of eight over the middle of a map: over all of it, or as much as takes an hour.
     pub fn tour(map: &Map, speed_m_s: f64) -> Self {
         let eight = |scale: f64| {
@@ -79,7 +128,10 @@ impl Route {
             });
             Self::new(map, &waypoints.collect::<Vec<_>>()).expect("a tour stays on its map")
         };
-        eight((TOUR_S * speed_m_s / eight(1.0).length_m()).min(1.0))
+        // Cells are not the same size all over a large map, so its length is not quite in proportion.
+        let shrunk =
+            |scale: f64, _| (scale * TOUR_S * speed_m_s / eight(scale).length_m()).min(1.0);
+        eight((0..3).fold(1.0, shrunk))
     }
 
     /// Its length over the ground.
@@ -100,13 +152,43 @@ impl Route {
         let Some(to) = self.points.get(next) else {
             return from;
         };
-        let share = (along_m - from.along_m) / (to.along_m - from.along_m);
-        let between = |from: f64, to: f64| from + (to - from) * share;
-        Point {
-            posts: [0, 1].map(|axis| between(from.posts[axis], to.posts[axis])),
-            altitude_m: between(from.altitude_m, to.altitude_m),
-            along_m,
+        from.towards(to, (along_m - from.along_m) / (to.along_m - from.along_m))
+    }
+
+    /// Areas that together hold all the ground within about `margin_m` of it, and little more.
+    pub(super) fn corridor(&self, map: &Map, margin_m: f64) -> Vec<Area> {
+        const STEP_CELLS: f64 = 256.0;
+        let around = |posts: [f64; 2]| {
+            let cell_m = map.ground_cell_m(Position::from_posts(posts[0], posts[1]));
+            let [[left, right], [top, bottom]] = [0, 1].map(|axis| {
+                let (step, steps) = (
+                    (posts[axis] / STEP_CELLS).round(),
+                    margin_m / f64::from(cell_m[axis]) / STEP_CELLS,
+                );
+                [step - steps - 1.0, step + steps + 1.0].map(|step| (step * STEP_CELLS) as u32)
+            });
+            Area {
+                left,
+                top,
+                right,
+                bottom,
+            }
+            .intersection(map.area())
+        };
+        let legs = self
+            .points
+            .iter()
+            .zip(self.points.iter().skip(1).chain(self.points.last()));
+        let mut areas = Vec::new();
+        for (Point { posts: from, .. }, Point { posts: to, .. }) in legs {
+            let cells = (to[0] - from[0]).abs().max((to[1] - from[1]).abs());
+            let steps = (cells / STEP_CELLS) as u32 + 1;
+            for share in (0..=steps).map(|step| f64::from(step) / f64::from(steps)) {
+                let area = around([0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share));
+                areas.extend(area.filter(|area| areas.last() != Some(area)));
+            }
         }
+        areas
     }
 
     /// The part of the map within about `margin_m` of the box around it, if there is any.
@@ -130,6 +212,15 @@ impl Route {
         area.intersection(map.area())
             .filter(|_| right >= 0.0 && bottom >= 0.0)
     }
+}
+
+/// The cells in 360° of longitude, if the map's rows go all the way round.
+fn posts_in_a_turn(map: &Map) -> Option<f64> {
+    let cells = f64::from(map.width - 1);
+    let longitude = |column| Some(map.latlon(Position::from_posts(column, 0.0))?[1]);
+    let quarter_deg = (longitude(cells / 4.0)? - longitude(0.0)?).rem_euclid(360.0);
+    let turn = (cells * 90.0 / quarter_deg).round();
+    (turn == cells || turn == cells + 1.0).then_some(turn)
 }
 
 fn extent(map: &Map) -> String {

@@ -1,4 +1,4 @@
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use tussock::storage::Storage;
 use tussock::{Area, Config, Ground, Height, Map, Position, Shortfall, Terrain, View, ram_bytes};
 use xxhash_rust::xxh3::Xxh3;
@@ -35,23 +35,33 @@ pub struct Flight {
 /// The vehicle waits at the start until its tiles are in. Over damaged tiles it goes on with
 /// coarser ground, as a board would, and counts the [failed reads](Summary::failed_reads).
 pub fn fly(blob: &BlobFile, route: &Route, options: &Options) -> Result<Flight> {
-    let needs = |slots| ram_needed(blob, slots, options);
-    let slots = (3..=HeapPool::MAX_SLOTS)
-        .take_while(|&slots| needs(slots) <= options.ram_bytes)
-        .last();
-    let slots = slots.with_context(|| {
-        let posts = blob.map().tile_size.posts();
-        format!(
-            "{} bytes of RAM are too few: three {posts}-post slots take {} bytes",
-            options.ram_bytes,
-            needs(3)
-        )
+    let slots = HeapPool::slots_within(options.ram_bytes, blob.map().tile_size, |slots| {
+        ram_needed(blob, slots, options)
     })?;
-    fly_in_slots(blob, route, options, slots)
+    fly_in_slots(blob, route, options, slots, Purpose::Report)
+}
+
+/// What a flight is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Purpose {
+    Report,
+    /// Only whether full detail holds the radius. The flight ends as soon as it does not.
+    Sizing,
 }
 
 pub(super) fn ram_needed(blob: &BlobFile, slots: usize, options: &Options) -> usize {
     ram_bytes(blob.map().tile_size, slots) + options.storage.buffer_bytes(blob.header())
+}
+
+/// The frames that a route takes, if they are not too many.
+pub(super) fn frames(route: &Route, options: &Options) -> Result<u64> {
+    let frames = ((route.length_m() / options.step_m()).ceil() as u64).saturating_add(1);
+    ensure!(
+        frames <= MAX_FRAMES,
+        "{:.1} km at that speed is {frames} frames, and {MAX_FRAMES} is the most: raise --speed, or lower --fps",
+        route.length_m() / 1000.0
+    );
+    Ok(frames)
 }
 
 pub(super) fn fly_in_slots(
@@ -59,14 +69,9 @@ pub(super) fn fly_in_slots(
     route: &Route,
     options: &Options,
     slots: usize,
+    purpose: Purpose,
 ) -> Result<Flight> {
-    let (map, step_m) = (blob.map(), options.speed_m_s / options.fps);
-    let frames = ((route.length_m() / step_m).ceil() as u64).saturating_add(1);
-    ensure!(
-        frames <= MAX_FRAMES,
-        "{:.1} km at that speed is {frames} frames, and {MAX_FRAMES} is the most: raise --speed, or lower --fps",
-        route.length_m() / 1000.0
-    );
+    let (map, frames) = (blob.map(), frames(route, options)?);
     let (mut pool, mut truth_pool) = (
         HeapPool::new(map.tile_size, slots),
         HeapPool::new(map.tile_size, TRUTH_SLOTS),
@@ -74,6 +79,7 @@ pub(super) fn fly_in_slots(
     let mut simulation = Simulation {
         map,
         options,
+        purpose,
         blob: blob.clone(),
         terrain: pool.terrain(options.config())?,
         truth: truth_pool.terrain(Config::new())?,
@@ -94,6 +100,7 @@ pub(super) fn fly_in_slots(
         coverage: None,
         shortfall: Shortfall::None,
         altitude_m: f64::NAN,
+        is_waiting: true,
         is_stalled: false,
     };
     simulation
@@ -101,8 +108,15 @@ pub(super) fn fly_in_slots(
         .open(&mut simulation.blob)
         .map_err(|error| anyhow!("{}: {error}", blob.name()))?;
     simulation.wait_at(route.at(0.0));
+    ensure!(
+        simulation.terrain.status().has_root,
+        "the root tile is still not in after {MAX_WAIT_FRAMES} frames: check --latency, --throughput and --fps"
+    );
     for frame in 0..frames {
-        simulation.fly_frame(route.at(frame as f64 * step_m));
+        simulation.fly_frame(route.at(frame as f64 * options.step_m()));
+        if purpose == Purpose::Sizing && simulation.summary.frames_short_of_radius > 0 {
+            break;
+        }
     }
     // A few cells at least, so that there is something to draw.
     let margin_m = (2.0 * options.radius_m + route.length_m() / 25.0)
@@ -116,6 +130,7 @@ pub(super) fn fly_in_slots(
 struct Simulation<'a> {
     map: &'a Map,
     options: &'a Options,
+    purpose: Purpose,
     blob: BlobFile,
     terrain: Terrain<'a>,
     truth: Terrain<'a>,
@@ -127,6 +142,7 @@ struct Simulation<'a> {
     coverage: Option<Coverage>,
     shortfall: Shortfall,
     altitude_m: f64,
+    is_waiting: bool,
     is_stalled: bool,
 }
 
@@ -142,6 +158,7 @@ impl Simulation<'_> {
                 break;
             }
         }
+        self.is_waiting = false;
     }
 
     /// One frame of the firmware: update, load and ask. Gives the reads that ended, and the answer.
@@ -176,11 +193,18 @@ impl Simulation<'_> {
         {
             self.summary.cold_start_s = tile.is_full_detail().then(|| self.now_s());
         }
-        if reads > 0
-            || self
-                .coverage
-                .is_some_and(|coverage| coverage.is_outdated(point.posts, self.radius_m()))
-        {
+        let is_outdated = |coverage: Coverage| coverage.is_outdated(point.posts, self.radius_m());
+        // Sizing has no use for holes, and a load cannot cost the radius a tile that it wants.
+        let looks_again = match self.purpose {
+            Purpose::Report => reads > 0 || self.coverage.is_some_and(is_outdated),
+            Purpose::Sizing => {
+                !self.is_waiting
+                    && self.coverage.is_none_or(|coverage| {
+                        is_outdated(coverage) || coverage.detail_radius_m < self.radius_m()
+                    })
+            }
+        };
+        if looks_again {
             let status = self.terrain.status();
             self.coverage = status
                 .has_root
@@ -266,7 +290,9 @@ impl Simulation<'_> {
             reads,
         };
         self.count(&moment, level, truth);
-        self.recording.add_frame(moment, &self.terrain);
+        if self.purpose == Purpose::Report {
+            self.recording.add_frame(moment, &self.terrain);
+        }
     }
 
     fn count(&mut self, moment: &Moment, level: Option<u8>, truth: Option<Ground>) {
@@ -276,7 +302,8 @@ impl Simulation<'_> {
         {
             *frames += 1;
         }
-        let is_stalled = level.is_some_and(|level| level > 0);
+        // From too high up to have a radius, no full detail is wanted.
+        let is_stalled = level.is_some_and(|level| level > 0) && moment.radius_m >= 0.0;
         summary.stalls += u64::from(is_stalled && !self.is_stalled);
         self.is_stalled = is_stalled;
         summary.stalled_s += f64::from(u8::from(is_stalled)) / self.options.fps;

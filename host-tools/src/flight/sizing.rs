@@ -1,14 +1,17 @@
 //! Finds the tile size and the least RAM that keep full detail around a vehicle.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use serde::Serialize;
 use tussock::{Area, Generated, Generator, Map, Position, Shortfall, TileSize, TileWriter, View};
 
-use super::simulation::{fly_in_slots, ram_needed};
+use super::simulation::{Purpose, fly_in_slots, frames, ram_needed};
 use super::{Options, Route};
 use crate::blob::{BlobFile, HeapPool, Unpacked};
 use crate::{Description, Heightmap, pack};
+
+/// The places along a route at which the far field is counted.
+const FAR_FIELD_PLACES: u32 = 500;
 
 /// What one tile size needs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -23,7 +26,7 @@ pub struct Sizing {
     /// The slots that would also hold the whole far field on this route.
     pub slots_with_far_field: Option<usize>,
     /// The longest record along the route.
-    pub largest_record_bytes: u32,
+    pub largest_record_bytes: Option<u32>,
     /// The share of the time that the device is reading.
     pub storage_busy: Option<f64>,
     /// Why no number of slots holds the radius.
@@ -43,9 +46,10 @@ pub struct Advice {
 /// Repacks the ground along a route at each tile size, and flies it in more and more slots until
 /// full detail reaches the options' radius in every frame.
 pub fn advise(blob: &BlobFile, route: &Route, options: &Options) -> Result<Advice> {
+    frames(route, options)?;
     let all = TileSize::ALL
         .par_iter()
-        .map(|&size| sizing(&repacked(blob, route, options, size)?, route, options));
+        .map(|&size| sizing(blob, size, route, options));
     let all = all.collect::<Result<Vec<_>>>()?;
     let best = all
         .iter()
@@ -57,46 +61,57 @@ pub fn advise(blob: &BlobFile, route: &Route, options: &Options) -> Result<Advic
     })
 }
 
-fn sizing(blob: &BlobFile, route: &Route, options: &Options) -> Result<Sizing> {
+fn sizing(blob: &BlobFile, size: TileSize, route: &Route, options: &Options) -> Result<Sizing> {
     let mut sizing = Sizing {
-        tile_posts: blob.map().tile_size.posts(),
+        tile_posts: size.posts(),
         slots: None,
         ram_bytes: None,
         slots_with_far_field: None,
-        largest_record_bytes: blob.header().largest_record,
+        largest_record_bytes: None,
         storage_busy: None,
         obstacle: Some("the radius takes more than 4,096 slots"),
     };
-    let Some(fewest) = slots_for_any_place(blob.map(), route, options)? else {
+    let mut map = blob.map().clone();
+    map.tile_size = size;
+    let Some(fewest) = slots_for_any_place(&map, route, options)? else {
         return Ok(sizing);
     };
-    let flown = |slots| fly_in_slots(blob, route, options, slots).map(|flight| flight.summary);
-    // Four times the near set is room for any far field.
-    let most = (fewest * 4 + 160).min(HeapPool::MAX_SLOTS);
-    let roomy = flown(most)?;
-    anyhow::ensure!(
-        roomy.failed_reads == 0,
-        "{} is damaged: run `tussock verify`",
-        blob.name()
-    );
-    sizing.slots_with_far_field =
-        (roomy.shortfall == "none").then_some((roomy.most_tiles_wanted + 1).max(fewest));
+    let blob = &repacked(blob, route, options, size)?;
+    sizing.largest_record_bytes = Some(blob.header().largest_record);
     sizing.obstacle = Some("the storage cannot keep up");
-    // More slots mean fewer reads, since ancestors stay in. The fewest nearly always do.
+    // More slots mean fewer reads, since ancestors stay in. The fewest nearly always do, and four
+    // times as many are room for any far field.
+    let most = (fewest * 4 + 160).min(HeapPool::MAX_SLOTS);
     let (mut low, mut high, mut slots) = (fewest, most + 1, fewest);
     while low < high {
-        let summary = flown(slots)?;
+        let summary = fly_in_slots(blob, route, options, slots, Purpose::Sizing)?.summary;
+        ensure!(
+            summary.failed_reads == 0,
+            "{} is damaged: run `tussock verify`",
+            blob.name()
+        );
         if summary.frames_short_of_radius == 0 {
             high = slots;
             (sizing.slots, sizing.ram_bytes) =
                 (Some(slots), Some(ram_needed(blob, slots, options)));
             (sizing.storage_busy, sizing.obstacle) = (Some(summary.storage_busy), None);
-        } else if roomy.frames_short_of_radius == 0 {
-            low = slots + 1;
         } else {
-            break;
+            low = slots + 1;
         }
-        slots = (low + high) / 2;
+        slots = if high > most {
+            most
+        } else {
+            low.midpoint(high)
+        };
+    }
+    if let Some(slots) = sizing.slots {
+        let along = (0..=FAR_FIELD_PLACES).map(|nth| {
+            let [x, y] = route
+                .at(route.length_m() * f64::from(nth) / f64::from(FAR_FIELD_PLACES))
+                .posts;
+            View::at(Position::from_posts(x, y))
+        });
+        sizing.slots_with_far_field = slots_wanted(map, options, along)?.map(|far| far.max(slots));
     }
     Ok(sizing)
 }
@@ -105,21 +120,33 @@ fn sizing(blob: &BlobFile, route: &Route, options: &Options) -> Result<Sizing> {
 /// place, or cross only sea.
 fn slots_for_any_place(map: &Map, route: &Route, options: &Options) -> Result<Option<usize>> {
     let [x, y] = route.at(0.0).posts.map(|posts| posts as u32);
-    let mut pool = HeapPool::new(map.tile_size, HeapPool::MAX_SLOTS);
-    let mut terrain = pool.terrain(options.config())?;
-    let mut rough = Map::new(map.width, map.height, 1.0);
-    (rough.tile_size, rough.cell_m) = (
+    let mut even = Map::new(map.width, map.height, 1.0);
+    (even.tile_size, even.cell_m) = (
         map.tile_size,
         map.ground_cell_m(Position::at_post(x, y)).map(f64::from),
     );
-    terrain.open(&mut Generated(NeverFlat(rough)))?;
     let cells = map.tile_size.cells() as u32;
     let [left, top] = [map.width, map.height].map(|posts| posts / 2 / cells * cells);
-    let mut most = 2;
     // A tile is symmetric, so a quarter of it has every case.
-    for (x, y) in (0..cells / 2).flat_map(|x| (0..cells / 2).map(move |y| (x, y))) {
+    let places = (0..cells / 2).flat_map(|x| (0..cells / 2).map(move |y| (x, y)));
+    let views =
+        places.map(|(x, y)| View::at(Position::at_post(left + x, top + y)).without_far_field());
+    slots_wanted(even, options, views)
+}
+
+/// The slots that the most demanding of these views takes over rough ground, if a pool can have them.
+fn slots_wanted(
+    map: Map,
+    options: &Options,
+    views: impl Iterator<Item = View>,
+) -> Result<Option<usize>> {
+    let mut pool = HeapPool::new(map.tile_size, HeapPool::MAX_SLOTS);
+    let mut terrain = pool.terrain(options.config())?;
+    terrain.open(&mut Generated(NeverFlat(map)))?;
+    let mut most = 2;
+    for view in views {
         terrain.update(&[]);
-        terrain.update(&[View::at(Position::at_post(left + x, top + y)).without_far_field()]);
+        terrain.update(&[view]);
         let status = terrain.status();
         if status.shortfall != Shortfall::None {
             return Ok(None);
@@ -145,12 +172,9 @@ fn repacked(blob: &BlobFile, route: &Route, options: &Options, size: TileSize) -
     if size == blob.map().tile_size {
         return Ok(blob.clone());
     }
-    let area = route
-        .area(blob.map(), 2.0 * options.radius_m)
-        .unwrap_or(blob.map().area());
     let near_route = Within {
         whole: Unpacked::new(blob.clone()),
-        area,
+        areas: route.corridor(blob.map(), 1.25 * options.radius_m),
     };
     BlobFile::from_vec(pack::to_vec(
         &near_route,
@@ -158,10 +182,10 @@ fn repacked(blob: &BlobFile, route: &Route, options: &Options, size: TileSize) -
     )?)
 }
 
-/// A map that is flat away from an area, so that repacking takes no longer on a larger one.
+/// A map that is flat away from some areas, so that repacking takes no longer on a larger one.
 struct Within {
     whole: Unpacked,
-    area: Area,
+    areas: Vec<Area>,
 }
 
 impl Heightmap for Within {
@@ -178,7 +202,11 @@ impl Heightmap for Within {
     }
 
     fn uniform(&self, area: Area) -> Option<u16> {
-        if area.intersection(self.area).is_some() {
+        if self
+            .areas
+            .iter()
+            .any(|near| near.intersection(area).is_some())
+        {
             self.whole.uniform(area)
         } else {
             Some(0)

@@ -94,6 +94,48 @@ pub fn metres_per_unit(crs: &str) -> Result<Option<f64>> {
         .context("its units are not known")
 }
 
+/// The west, south, east and north, in a projected grid's own coordinates, of the part of it that
+/// a box of longitude and latitude covers, if there is one.
+pub(crate) fn covering(
+    crs: &str,
+    grid: &PostGrid,
+    [west, south, east, north]: [f64; 4],
+) -> Result<Option<[f64; 4]>> {
+    /// The edges curve, but between this many points along them only by centimetres.
+    const POINTS: u32 = 129;
+    grid.check()?;
+    let placed = Placed::new(crs, grid)?;
+    let width = if east < west {
+        east - west + 360.0
+    } else {
+        east - west
+    };
+    let of_box = lattice(POINTS).filter_map(|[u, v]| {
+        placed.post([
+            south + (north - south) * (v + 1.0) / 2.0,
+            wrapped(west + width * (u + 1.0) / 2.0),
+        ])
+    });
+    // A box far larger than the grid may reach where the projection gives nothing.
+    let of_grid = grid.samples(POINTS).filter(|&post| {
+        placed.latlon(post).is_ok_and(|[latitude, longitude]| {
+            (south..=north).contains(&latitude) && (longitude - west).rem_euclid(360.0) <= width
+        })
+    });
+    let corners = of_box
+        .chain(of_grid)
+        .map(|post| grid.coordinates(post))
+        .map(|(x, y)| [x, y, x, y]);
+    Ok(corners.reduce(|a, b| {
+        [
+            a[0].min(b[0]),
+            a[1].min(b[1]),
+            a[2].max(b[2]),
+            a[3].max(b[3]),
+        ]
+    }))
+}
+
 fn exact(placed: &Placed) -> Option<Georeference> {
     let PostGrid {
         first_post: [west, north],

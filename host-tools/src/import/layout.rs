@@ -4,6 +4,7 @@ use anyhow::{Result, bail, ensure};
 use tussock::{Area, Map};
 
 use super::source::Source;
+use super::{Options, crop};
 
 /// Posts that lie within this many cells of the grid are on it.
 const ON_GRID: f64 = 0.01;
@@ -125,10 +126,14 @@ fn y_sense(source: &Source) -> f64 {
 }
 
 impl Layout {
-    pub fn new(sources: Vec<Source>, crop: Option<[f64; 4]>) -> Result<Self> {
+    pub fn new(sources: Vec<Source>, options: &Options) -> Result<Self> {
         check_same_coordinates(&sources)?;
         let (sense, in_degrees) = (y_sense(&sources[0]), sources[0].header.crs.is_in_degrees());
-        let bounds = bounds(crop, sense, in_degrees)?;
+        let bounds = bounds(
+            crop::in_own_coordinates(&sources, options)?,
+            sense,
+            in_degrees,
+        )?;
         let mut extents: Vec<_> = sources
             .iter()
             .enumerate()
@@ -139,7 +144,10 @@ impl Layout {
             extents = extents.into_iter().flat_map(turns).collect();
         }
         extents.retain(|extent| extent.meets(bounds));
-        ensure!(!extents.is_empty(), outside(&sources[0]));
+        ensure!(
+            !extents.is_empty(),
+            crop::leaves_nothing(&sources[0], options)
+        );
         if in_degrees && !bounds[0][0].is_finite() {
             take_the_short_way_round(&mut extents);
         }
@@ -206,7 +214,10 @@ impl Layout {
                 piece.area.right,
             )
         });
-        ensure!(!pieces.is_empty(), outside(&sources[0]));
+        ensure!(
+            !pieces.is_empty(),
+            crop::leaves_nothing(&sources[0], options)
+        );
         Ok(Self {
             size: size.map(|posts| posts as u32),
             first,
@@ -291,15 +302,6 @@ fn bounds(crop: Option<[f64; 4]>, sense: f64, in_degrees: bool) -> Result<Bounds
     }
     let (a, b) = (south * sense, north * sense);
     Ok([[west, a.min(b)], [east, a.max(b)]])
-}
-
-fn outside(source: &Source) -> String {
-    let [x, y] = source.grid.first;
-    format!(
-        "--crop leaves nothing. It takes west, south, east, north in the input's own coordinates, \
-         in which {} starts at {x}, {y}",
-        source.path.display()
-    )
 }
 
 /// Moves extents by whole turns so that the map leaves out the widest stretch of empty longitude.

@@ -14,6 +14,7 @@
 //! ```
 
 mod colour;
+mod crop;
 mod crs;
 mod files;
 mod formats;
@@ -50,7 +51,7 @@ use spool::Spool;
 pub struct Imported {
     /// The map.
     pub heightmap: Box<dyn Heightmap>,
-    /// What the user should be told: the height step, and anything assumed or left out.
+    /// What the user should be told: anything rounded, assumed or left out.
     pub notes: Vec<String>,
     /// Every file that was read, sidecars included.
     pub files: Vec<PathBuf>,
@@ -63,7 +64,7 @@ pub fn open(inputs: &[PathBuf], options: &Options) -> Result<Imported> {
     let log = Log::default();
     let paths = files::heightmaps(inputs, options, &log)?;
     let sources = in_parallel(&paths, |path| source::open(path, options, &log))?;
-    let layout = Layout::new(sources.into_iter().flatten().collect(), options.crop)?;
+    let layout = Layout::new(sources.into_iter().flatten().collect(), options)?;
     let mut map = Map::new(layout.size[0], layout.size[1], 1.0);
     let record = place::on_earth(&layout, options, &mut map, &log)?;
 

@@ -19,6 +19,11 @@ pub struct Options {
     #[arg(allow_hyphen_values = true, help_heading = "Input")]
     pub crop: Option<[f64; 4]>,
 
+    /// Keep only this box of longitude and latitude, whatever the input's own coordinates are
+    #[arg(long, value_name = "W,S,E,N", value_parser = numbers::<4>, conflicts_with = "crop")]
+    #[arg(allow_hyphen_values = true, help_heading = "Input")]
+    pub crop_degrees: Option<[f64; 4]>,
+
     /// Ground that no file covers is at 0 m, not unknown
     #[arg(long, help_heading = "Input")]
     pub gaps_are_sea: bool,

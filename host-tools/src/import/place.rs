@@ -6,6 +6,7 @@ use tussock::geo::VerticalDatum;
 
 use super::crs::{self, Unit};
 use super::layout::Layout;
+use super::sidecar::saved_place;
 use super::source::{Log, Source};
 use super::{Datum, Options};
 use crate::Notes;
@@ -13,6 +14,8 @@ use crate::georeference::{self, PostGrid};
 
 /// Metres in a degree of a sphere the size of the Earth.
 const DEGREE_M: f64 = 111_195.0;
+/// The registry gives even satellite-era datums this accuracy, which is not worth a note.
+const GPS_DATUMS_M: f64 = 1.0;
 
 /// Fills in `map`, and gives what the blob only records.
 pub fn on_earth(layout: &Layout, options: &Options, map: &mut Map, log: &Log) -> Result<Notes> {
@@ -38,6 +41,7 @@ pub fn on_earth(layout: &Layout, options: &Options, map: &mut Map, log: &Log) ->
             .crs_origin
             .take_if(|_| layout.first != source.grid.first);
         (map.origin_m, map.cell_m) = (layout.first, layout.spacing);
+        restore_georeference(layout, map, log)?;
         return Ok(notes);
     }
 
@@ -58,6 +62,28 @@ pub fn on_earth(layout: &Layout, options: &Options, map: &mut Map, log: &Log) ->
     Ok(notes)
 }
 
+/// Gives a bare grid the place that `unpack` saved with it, if it is still that grid.
+fn restore_georeference(layout: &Layout, map: &mut Map, log: &Log) -> Result<()> {
+    let keys = &layout.sources[0].0.keys;
+    let lost = "so the map has no latitude and longitude";
+    match &keys.values.tussock_georeference {
+        None if keys.values.crs.is_some() => log.note(format!("`crs` is only recorded, {lost}")),
+        None => {}
+        Some(saved) => {
+            let is_whole =
+                matches!(&layout.sources[..], [(source, _)] if source.header.size == layout.size);
+            let fitting = saved_place::restore(saved, map).map_err(|error| keys.blame(error))?;
+            map.georeference = fitting.filter(|_| is_whole);
+            if map.georeference.is_none() {
+                log.note(format!(
+                    "the size or spacing is not the one that was unpacked, {lost}"
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
 fn georeference(layout: &Layout, crs: &crs::Crs, map: &mut Map, log: &Log) {
     let grid = PostGrid {
         first_post: layout.first,
@@ -73,7 +99,7 @@ fn georeference(layout: &Layout, crs: &crs::Crs, map: &mut Map, log: &Log) {
         Some(Ok(placement)) => {
             if let Some(m) = placement
                 .datum_accuracy_m
-                .filter(|m| *m > 2.0 && *m > placement.cell_m[0] / 2.0)
+                .filter(|m| *m > GPS_DATUMS_M && *m > placement.cell_m[0] / 2.0)
             {
                 log.note(format!(
                     "the shift from {} to GPS positions is only good to {m} m",

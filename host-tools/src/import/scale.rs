@@ -34,17 +34,7 @@ pub struct Steps {
 
 impl Steps {
     pub fn choose(layers: &mut [Layer], gaps: Gaps, log: &Log) -> Result<Self> {
-        let steps = match Self::by_type(layers, gaps) {
-            Some(steps) => steps,
-            None => Self::by_survey(layers, gaps, log)?,
-        };
-        if steps.base.is_some() {
-            log.note(format!(
-                "the source's heights are in steps of {}",
-                length(steps.step_m)
-            ));
-        }
-        Ok(steps)
+        Self::by_type(layers, gaps).map_or_else(|| Self::by_survey(layers, gaps, log), Ok)
     }
 
     /// Samples of 16 bits or fewer need no survey, if it is known which of them is the void.

@@ -125,11 +125,21 @@ fn write(
     out: impl Read + Write + Seek,
     progress: &dyn Fn(f64),
 ) -> Result<Header> {
-    let source = Source::new(heightmap, options)?;
-    let mut writer = Writer::new(out)?;
-    let root = match tree::pack_sections(&source, &mut writer, progress)? {
+    write_with(
+        Writer::new(out)?,
+        &Source::new(heightmap, options)?,
+        progress,
+    )
+}
+
+fn write_with(
+    mut writer: Writer<impl Read + Write + Seek>,
+    source: &Source,
+    progress: &dyn Fn(f64),
+) -> Result<Header> {
+    let root = match tree::pack_sections(source, &mut writer, progress)? {
         tree::Top::Tile(root) => root,
-        tree::Top::Tree(tree) => upper::pack(&source, &tree, &mut writer)?,
+        tree::Top::Tree(tree) => upper::pack(source, &tree, &mut writer)?,
     };
-    writer.finish(&source, &root)
+    writer.finish(source, &root)
 }

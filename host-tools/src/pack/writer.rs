@@ -178,3 +178,43 @@ fn write_at(blob: &mut (impl Write + Seek), offset: u64, bytes: &[u8]) -> Result
     blob.seek(SeekFrom::Start(offset))?;
     Ok(blob.write_all(bytes)?)
 }
+
+// Elsewhere the hole would take real space.
+#[cfg(all(test, unix))]
+mod tests {
+    use tussock::{Config, Map, Position};
+
+    use super::*;
+    use crate::blob::{BlobFile, HeapPool};
+    use crate::{MemoryHeightmap, pack};
+
+    #[test]
+    fn records_on_both_sides_of_4_gib_are_read_back() -> Result<()> {
+        let post = |x: u32, y: u32| ((x * 7919) ^ (y * 104_729)) as u16 % 500;
+        let heightmap = MemoryHeightmap::from_fn(Map::new(1100, 600, 10.0), post);
+        let file = tempfile::NamedTempFile::new()?;
+        let mut writer = Writer::new(file.as_file())?;
+        writer.end = writer.out.seek(SeekFrom::Start((1 << 32) - 400_000))?;
+        let source = Source::new(&heightmap, &pack::Options::default())?;
+        assert!(pack::write_with(writer, &source, &|_| {})?.root.offset > 1 << 32);
+
+        let mut blob = BlobFile::open(file.path())?;
+        assert_eq!(blob.survey().damage, []);
+        let mut pool = HeapPool::new(blob.map().tile_size, 16);
+        let mut terrain = pool.terrain(Config::new())?;
+        terrain.open(&mut blob)?;
+        for (x, y) in (0..1100)
+            .step_by(31)
+            .flat_map(|x| (0..600).step_by(31).map(move |y| (x, y)))
+        {
+            let ground = terrain
+                .load_height(&mut blob, Position::at_post(x, y))?
+                .known();
+            assert_eq!(
+                ground.map(|ground| ground.height_m),
+                Some(post(x, y).into())
+            );
+        }
+        Ok(())
+    }
+}

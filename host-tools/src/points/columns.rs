@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Separator, Units, number, pair};
+use super::{DecimalMarks, Separator, Units, number, pair};
 
 const ALTITUDE_NAMES: &[&str] = &["z", "altitude", "alt", "elevation", "ele", "height"];
 
@@ -61,17 +61,25 @@ impl Columns {
     }
 
     /// A line's point and altitude.
-    pub fn point(&self, line: &str) -> Result<([f64; 2], Option<f64>)> {
+    pub fn point(&self, line: &str, marks: &mut DecimalMarks) -> Result<([f64; 2], Option<f64>)> {
         let (fields, count) = (self.separator.split(line), self.count);
         ensure!(
             fields.iter().skip(count).all(|field| field.is_empty()),
             "it has {} values for {count} columns; put quotes around decimal commas",
             fields.len()
         );
-        let field = |column: Column| {
-            self.separator
-                .respell(fields.get(column.place).unwrap_or(&""))
-        };
+        ensure!(
+            !fields.iter().any(|field| is_total(field)),
+            "it looks like a row of totals, and not a point: remove it"
+        );
+        let raw = |column: Column| *fields.get(column.place).unwrap_or(&"");
+        let field = |column: Column| self.separator.respell(raw(column));
+        self.pair
+            .iter()
+            .for_each(|&column| marks.see(raw(column), self.units));
+        self.altitude
+            .iter()
+            .for_each(|&column| marks.see(raw(column), Units::Metres));
         let [a, b] = pair([&field(self.pair[0]), &field(self.pair[1])], self.units)?;
         let altitude = self.altitude.filter(|&column| !field(column).is_empty());
         let altitude_m = altitude
@@ -116,6 +124,13 @@ impl Column {
         }
         Ok(Some(Self { place, scale }))
     }
+}
+
+fn is_total(field: &str) -> bool {
+    let field = field.trim_end_matches(':');
+    ["total", "totals", "grand total", "sum", "average"]
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case(field))
 }
 
 fn words(field: &str) -> impl Iterator<Item = &str> {

@@ -67,6 +67,44 @@ impl Separator {
     }
 }
 
+/// Watches a text for `3.200` beside decimal commas, where it may well be 3,200.
+#[derive(Default)]
+pub(super) struct DecimalMarks {
+    has_decimal_comma: bool,
+    doubtful: Option<String>,
+}
+
+impl DecimalMarks {
+    pub fn see(&mut self, field: &str, units: Units) {
+        let after = |mark| field.rsplit_once(mark);
+        if let Some((_, fraction)) = after(',') {
+            self.has_decimal_comma |= !fraction.contains('.') && field.matches(',').count() == 1;
+        } else if self.doubtful.is_none()
+            && units == Units::Metres
+            && after('.').is_some_and(|(whole, fraction)| may_be_thousands(whole, fraction))
+        {
+            self.doubtful = Some(field.into());
+        }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        match &self.doubtful {
+            Some(field) if self.has_decimal_comma => bail!(
+                "there are decimal commas, so the point in {field:?} could mark decimals or thousands: write it with a comma, or with nothing"
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Whether the one mark between these could be a thousands mark.
+fn may_be_thousands(whole: &str, fraction: &str) -> bool {
+    let whole = whole.trim_start_matches(['-', '+']);
+    fraction.trim_end_matches(['m', ' ']).len() == 3
+        && (1..=3).contains(&whole.len())
+        && whole != "0"
+}
+
 /// A point from its two numbers. Letters for the hemispheres may put the longitude first.
 pub fn pair(fields: [&str; 2], units: Units) -> Result<[f64; 2]> {
     let ((a, a_axis), (b, b_axis)) = (number(fields[0], units)?, number(fields[1], units)?);
@@ -100,13 +138,9 @@ pub fn number(field: &str, units: Units) -> Result<(f64, Option<usize>)> {
         &['m', ' ']
     };
     let text = without_thousands(text.trim_end_matches(unit).trim());
-    if let Some((whole, fraction)) = text.trim_start_matches(['-', '+']).split_once(',') {
-        let may_be_thousands = units == Units::Metres
-            && fraction.len() == 3
-            && (1..=3).contains(&whole.len())
-            && whole != "0";
+    if let Some((whole, fraction)) = text.split_once(',') {
         ensure!(
-            !may_be_thousands,
+            units == Units::Degrees || !may_be_thousands(whole, fraction),
             "the comma in {field:?} could mark decimals or thousands: write it with a point, or with nothing"
         );
     }

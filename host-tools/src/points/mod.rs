@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use tussock::{Map, Position};
 
 use columns::Columns;
-use fields::{Separator, shorten, starts_with_error_cell};
+use fields::{DecimalMarks, Separator, shorten, starts_with_error_cell};
 pub use fields::{number, pair};
 
 /// No line of points is this long, and a file with no line breaks must not fill the memory.
@@ -71,6 +71,7 @@ pub struct PointReader {
     unfinished_line: Vec<u8>,
     after_carriage_return: bool,
     columns: Option<Columns>,
+    marks: DecimalMarks,
     has_points: bool,
     /// What was wrong with a first line, which is forgiven as a title if column names follow.
     title: Option<anyhow::Error>,
@@ -86,6 +87,7 @@ impl PointReader {
             unfinished_line: Vec::new(),
             after_carriage_return: false,
             columns: None,
+            marks: DecimalMarks::default(),
             has_points: false,
             title: None,
         }
@@ -133,7 +135,8 @@ impl PointReader {
         let is_blank = line
             .chars()
             .all(|c| c.is_whitespace() || ",;|\"".contains(c));
-        if is_blank {
+        // The fence around a table pasted from Markdown.
+        if is_blank || line.starts_with("```") {
             return Ok(None);
         }
         let number = self.line_number;
@@ -155,6 +158,9 @@ impl PointReader {
                     pair,
                     altitude_m,
                 };
+                self.marks
+                    .check()
+                    .with_context(|| format!("line {number}"))?;
                 self.has_points = true;
                 return self.title.take().map_or(Ok(Some(point)), Err);
             }
@@ -164,7 +170,7 @@ impl PointReader {
             .name_columns(line)
             .with_context(|| format!("line {number}"))?
         {
-            self.title = None;
+            (self.title, self.marks) = Default::default();
             return Ok(None);
         }
         let first_error = self.title.take().unwrap_or(error);
@@ -192,15 +198,17 @@ impl PointReader {
         Ok(true)
     }
 
-    fn point(&self, line: &str) -> Result<([f64; 2], Option<f64>)> {
+    fn point(&mut self, line: &str) -> Result<([f64; 2], Option<f64>)> {
         if let Some(columns) = &self.columns {
-            return columns.point(line);
+            return columns.point(line, &mut self.marks);
         }
         // The usual line, for a fifth of the cost.
         if let Some((a, b)) = line.split_once([' ', ',', '\t'])
-            && let (Ok(a), Ok(b)) = (a.parse(), b.parse())
+            && let (Ok(first), Ok(second)) = (a.parse(), b.parse())
         {
-            return Ok(([a, b], None));
+            self.marks.see(a, self.units);
+            self.marks.see(b, self.units);
+            return Ok(([first, second], None));
         }
         let line = line
             .split('#')
@@ -213,6 +221,9 @@ impl PointReader {
         // Tabs may only line things up, but any other empty field before a number is a missing one.
         fields.retain(|field| !field.is_empty() || !line.contains('\t'));
         while fields.pop_if(|field| field.is_empty()).is_some() {}
+        for (field, units) in fields.iter().zip([self.units, self.units, Units::Metres]) {
+            self.marks.see(field, units);
+        }
         let fields: Vec<_> = fields
             .iter()
             .map(|field| separator.respell(field))

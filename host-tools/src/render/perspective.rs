@@ -147,7 +147,9 @@ fn slots_in(blob: &BlobFile, options: &PerspectiveOptions) -> Result<usize> {
     let size = blob.map().tile_size;
     let class_bytes = usize::from(options.shows_classes) * size.posts_squared();
     HeapPool::slots_within(options.ram_bytes, size, |slots| {
-        tussock::ram_bytes(size, slots) + slots * class_bytes + blob.header().largest_record as usize
+        tussock::ram_bytes(size, slots)
+            + slots * class_bytes
+            + blob.header().largest_record as usize
     })
 }
 

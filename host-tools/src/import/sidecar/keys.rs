@@ -301,6 +301,7 @@ impl Sidecar {
             crs: self.crs.or(under.crs),
             vertical_crs: self.vertical_crs.or(under.vertical_crs),
             crs_origin: self.crs_origin.or(under.crs_origin),
+            tussock_georeference: under.tussock_georeference,
             rasters: under.rasters,
         }
     }

@@ -2,6 +2,7 @@
 
 mod keys;
 mod parse;
+pub(super) mod saved_place;
 
 use std::path::PathBuf;
 
@@ -103,6 +104,11 @@ pub struct Sidecar {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub crs_origin: Option<[f64; 2]>,
 
+    /// The latitude and longitude that `unpack` saved.
+    #[arg(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) tussock_georeference: Option<String>,
+
     /// Other rasters, the size of the heightmap.
     #[arg(skip)]
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -132,6 +138,7 @@ impl Sidecar {
             crs: notes.crs.clone(),
             vertical_crs: notes.vertical_crs.clone().or(datum),
             crs_origin: notes.crs_origin,
+            tussock_georeference: saved_place::save(map),
             ..Self::default()
         }
     }

@@ -42,6 +42,7 @@ impl Sidecar {
             crs: object.take("crs", text)?,
             vertical_crs: object.take("vertical_crs", text)?,
             crs_origin: object.take("crs_origin", pair)?,
+            tussock_georeference: object.take("tussock_georeference", text)?,
             rasters: object.take("rasters", rasters)?.unwrap_or_default(),
         };
         Ok((sidecar, object.0.into_iter().map(|(key, _)| key).collect()))

@@ -1,11 +1,10 @@
 //! `unpack`, `info` and `verify`, and what all commands have in common.
 
-use std::io::Write;
-
 use tussock::blob::{Header, checksum};
+use tussock_tools::sample;
 
 use crate::folder::Folder;
-use crate::model;
+use crate::{maps, model};
 
 #[test]
 fn unpack_gives_the_sources_samples_and_a_sidecar_that_packs_the_same_blob() {
@@ -16,6 +15,32 @@ fn unpack_gives_the_sources_samples_and_a_sidecar_that_packs_the_same_blob() {
         assert!(folder.read("again.tsk") == folder.read("map.tsk"), "{name}");
     }
     assert!(folder.read("out.r16") == folder.read("hills.r16"));
+}
+
+#[test]
+fn unpacked_files_keep_their_latitude_and_longitude_while_they_are_the_same_grid() {
+    let folder = Folder::with("map.tsk", maps::blob(&sample::heightmap()));
+    folder.run("unpack map.tsk -o out.png").ok();
+    assert_eq!(folder.run("pack out.png -o again.tsk").err, "");
+    assert!(folder.read("again.tsk") == folder.read("map.tsk"));
+    for change in ["--crop 0,0,5000,5000", "--cell-m 3"] {
+        let said = folder
+            .run(&format!("pack out.png -o again.tsk {change}"))
+            .err;
+        assert!(said.contains("no latitude and longitude"), "{said}");
+        folder
+            .run("height again.tsk --latlon 36.7 -84.4")
+            .fails(1, "no latitude");
+    }
+    let mut sidecar: serde_json::Value = serde_json::from_slice(&folder.read("out.json")).unwrap();
+    let saved = sidecar["tussock_georeference"].as_str().unwrap();
+    sidecar["tussock_georeference"] = format!("AAAA{}", &saved[4..]).into();
+    folder.write("out.json", sidecar.to_string());
+    folder
+        .run("pack out.png -o again.tsk")
+        .fails(1, "remove the key");
+    let said = Folder::with_map().run("pack hills.r16 -o map.tsk").err;
+    assert!(said.contains("`crs` is only recorded"), "{said}");
 }
 
 #[test]

@@ -61,7 +61,9 @@ impl Folder {
 
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_tussock"));
-        command.current_dir(self.path("")).args(line.split_whitespace());
+        command
+            .current_dir(self.path(""))
+            .args(line.split_whitespace());
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -94,4 +96,3 @@ impl Folder {
         self.write("map.tsk", bytes);
     }
 }
-

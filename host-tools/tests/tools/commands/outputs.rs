@@ -22,13 +22,13 @@ fn no_input_is_overwritten_by_any_of_its_names() {
         folder
             .run(&format!("pack hills.r16 -o ./{input}"))
             .fails(1, "would destroy");
-        fs::hard_link(folder.path(input), folder.path(&format!("hard{i}.tsk"))).unwrap();
+        fs::hard_link(folder.path(input), folder.path(format!("hard{i}.tsk"))).unwrap();
         folder
             .run(&format!("pack hills.r16 -o hard{i}.tsk"))
             .fails(1, input);
         #[cfg(unix)]
         {
-            std::os::unix::fs::symlink(input, folder.path(&format!("soft{i}.tsk"))).unwrap();
+            std::os::unix::fs::symlink(input, folder.path(format!("soft{i}.tsk"))).unwrap();
             folder
                 .run(&format!("pack hills.r16 -o soft{i}.tsk"))
                 .fails(1, input);

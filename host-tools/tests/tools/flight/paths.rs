@@ -1,4 +1,5 @@
 use tussock::Map;
+use tussock::geo::Georeference;
 use tussock_tools::flight::{Route, Waypoint};
 
 use super::sample_blob;
@@ -31,7 +32,8 @@ fn paths_as_people_save_them_fly_the_same_as_clean_ones() {
         "100.5 200.125 762\r\n3100.5, 4200.125, 1524",
         "Survey 3;;\n\nY;X;Altitude\n200,125;100,5;762\n;;\n4.200,125;3.100,5;1524\n",
         "name\tAlt (ft)\tx_m\ty_m\nstart\t2500\t100.5\t200.125\nend\t5000\t3100.5\t4200.125\n",
-        "\"x\",\"y\",\"ele\"\n\"100,5\",200.125,762,\n\"3100,5\",4200.125,1524,\n",
+        "\"x\",\"y\",\"ele\"\n\"100,5\",200.1250,762,\n\"3100,5\",4200.125,1524,\n",
+        "```csv\nx,y,z\n100.5,200.125,762\n3100.5,4200.125,1524\n```\n",
     ] {
         assert_eq!(parse(&map, text), clean, "{text:?}");
     }
@@ -87,4 +89,49 @@ fn what_is_ambiguous_or_wrong_is_refused_with_its_line() {
     refuses(&plain, "x,y,height_agl\n1,2,3\n", "--above");
     refuses(&plain, "x,y\n-50,2\n-90,3\n", "outside the map");
     refuses(&plain, "x,y\n", "no points");
+    refuses(
+        &plain,
+        "name,x,y\na,1,2\nb,3,4\nTotal,4,6\n",
+        "line 4: it looks like a row of totals",
+    );
+    for text in [
+        "x;y;z\n1.200,5;20;5\n30;20;3.200\n",
+        "x;y;z\n30;20;3.200\n1,5;20;5\n",
+        "x\ty\n3.200\t1,5\n",
+        "3.200 20\n1,5 20\n",
+        "1,5;20\n3.200;20\n",
+    ] {
+        refuses(&plain, text, "\"3.200\" could mark decimals or thousands");
+    }
+    refuses(
+        blob.map(),
+        "lat;lon;alt\n36,7;-84,4;3.200\n",
+        "\"3.200\" could mark",
+    );
+}
+
+#[test]
+fn a_leg_in_degrees_takes_the_short_way_over_the_edge_of_a_world_map() {
+    for (west, width) in [(-180.0, 361), (-179.5, 360)] {
+        let mut map = Map::new(width, 181, 111_000.0);
+        map.georeference = Georeference::geographic([90.0, west], [1.0; 2], width);
+        for (path, degrees) in [
+            ("0,179\n0,-178", 3.0),
+            ("0,-178\n0,179\n0,170", 12.0),
+            ("0,10\n0,-10", 20.0),
+        ] {
+            let length_m = parse(&map, &format!("lat,lon\n{path}")).length_m();
+            assert!(
+                (length_m / degrees - 111_319.0).abs() < 200.0,
+                "{path}: {length_m}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_tour_takes_an_hour_where_cells_differ_in_size() {
+    let mut map = Map::new(361, 181, 111_000.0);
+    map.georeference = Georeference::geographic([90.0, -180.0], [1.0; 2], 361);
+    assert!((Route::tour(&map, 25.0).length_m() - 90_000.0).abs() < 100.0);
 }

@@ -2,7 +2,7 @@
 
 use tussock::geo::VerticalDatum;
 
-use super::fixture::Folder;
+use super::fixture::{Folder, grid, hills};
 use super::tiff::{open, refuses};
 use super::tiff_writer::{I16, Tiff, Value};
 
@@ -211,4 +211,67 @@ fn a_sidecar_adds_to_a_geotiff_but_cannot_contradict_it() {
         unpacked.open("a.tif --sidecar a.json").at(0, 0),
         Some(-32668.0)
     );
+}
+
+#[test]
+fn a_crop_in_degrees_keeps_that_ground_of_a_projected_map() {
+    let tiff = Tiff::new([300, 300], I16, &grid([300; 2], hills));
+    let folder = Folder::with("a.tif", tiff.bytes());
+    let whole = folder.open("a.tif");
+    let part = folder.open("a.tif --crop-degrees 9.01,45.135,9.02,45.145");
+    // A hundredth of a degree is 786 by 1,111 m here.
+    assert!(
+        matches!(part.size(), [80..=82, 113..=115]),
+        "{:?}",
+        part.size()
+    );
+    for [latitude, longitude] in [
+        [45.135, 9.01],
+        [45.135, 9.02],
+        [45.145, 9.01],
+        [45.145, 9.02],
+    ] {
+        let [kept, original] = [&part, &whole].map(|opened| {
+            let [x, y] = opened
+                .map()
+                .position_latlon(latitude, longitude)
+                .posts()
+                .unwrap();
+            assert!(x >= 0.0 && y >= 0.0);
+            opened.at(x as u32, y as u32)
+        });
+        assert_eq!(kept, original);
+    }
+    assert_eq!(
+        folder.open("a.tif --crop-degrees -180,-90,180,90").size(),
+        [300; 2]
+    );
+    folder.refuses(
+        "a.tif --crop-degrees 45.135,9.01,45.145,9.02",
+        &["longitude first"],
+    );
+    folder.refuses(
+        "a.tif --crop 9.01,45.135,9.02,45.145",
+        &["use --crop-degrees"],
+    );
+    let bare = Folder::with(
+        "a.tif",
+        Tiff::bare([2, 2], I16, &[1, 2, 3, 4])
+            .at(ON_THE_MERIDIAN, [1.0; 2])
+            .bytes(),
+    );
+    bare.refuses("a.tif --crop-degrees 8,44,10,46", &["no CRS"]);
+}
+
+#[test]
+fn a_datum_shift_that_is_coarser_than_the_cells_gets_a_note() {
+    let british = |cell_m| {
+        open(
+            &square()
+                .key(3072, 27700)
+                .at([320_000.0, 500_000.0], [cell_m; 2]),
+        )
+    };
+    british(1.0).notes("only good to 2 m");
+    assert_eq!(british(50.0).0.notes, [""; 0]);
 }

@@ -21,7 +21,7 @@ fn whole_numbers_that_fit_in_16_bits_stay_exact() {
             (1.0, 0.0)
         );
         opened.has(&heights);
-        opened.notes("in steps of 1 m");
+        assert_eq!(opened.0.notes, [""; 0]);
     }
 }
 

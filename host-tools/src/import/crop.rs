@@ -1,0 +1,76 @@
+//! The box that the user wants kept.
+
+use anyhow::{Context, Result, ensure};
+
+use super::Options;
+use super::source::Source;
+use crate::georeference::{self, PostGrid};
+
+/// West, south, east and north, in the coordinates that the sources share.
+pub fn in_own_coordinates(sources: &[Source], options: &Options) -> Result<Option<[f64; 4]>> {
+    let Some(degrees @ [west, south, east, north]) = options.crop_degrees else {
+        return Ok(options.crop);
+    };
+    ensure!(
+        west.abs().max(east.abs()) <= 360.0
+            && west != east
+            && -90.0 <= south
+            && south < north
+            && north <= 90.0,
+        "--crop-degrees takes the west longitude, south latitude, east longitude and north latitude"
+    );
+    let first = &sources[0];
+    if first.header.crs.is_in_degrees() {
+        return Ok(Some(degrees));
+    }
+    let cannot = || format!("{}: --crop-degrees cannot apply", first.path.display());
+    let crs = (first.header.crs.horizontal.as_deref())
+        .context("it states no CRS; use --crop, or --assume-crs")
+        .with_context(cannot)?;
+    let covering =
+        georeference::covering(crs, &whole_grid(sources), degrees).with_context(cannot)?;
+    covering
+        .with_context(|| leaves_nothing(first, options))
+        .map(Some)
+}
+
+/// One grid over all the sources.
+fn whole_grid(sources: &[Source]) -> PostGrid {
+    let spacing = sources[0].grid.step.map(f64::abs);
+    let [[west, east], [south, north]] = [0, 1].map(|axis| {
+        let ends = sources.iter().flat_map(|Source { grid, header, .. }| {
+            [0, header.size[axis] - 1]
+                .map(|post| grid.first[axis] + grid.step[axis] * f64::from(post))
+        });
+        [
+            ends.clone().fold(f64::MAX, f64::min),
+            ends.fold(f64::MIN, f64::max),
+        ]
+    });
+    let posts = |cells: f64| (cells.round() + 1.0) as u32;
+    PostGrid {
+        first_post: [west, north],
+        spacing,
+        width: posts((east - west) / spacing[0]),
+        height: posts((north - south) / spacing[1]),
+    }
+}
+
+pub fn leaves_nothing(source: &Source, options: &Options) -> String {
+    let ([x, y], name) = (source.grid.first, source.path.display());
+    if options.crop_degrees.is_some() {
+        return format!(
+            "--crop-degrees leaves nothing of {name}. It takes longitude first: west, south, east, north"
+        );
+    }
+    let is_projected = source.header.crs.horizontal.is_some() && !source.header.crs.is_in_degrees();
+    format!(
+        "--crop leaves nothing. It takes west, south, east, north in the input's own coordinates, \
+         in which {name} starts at {x}, {y}{}",
+        if is_projected {
+            "; for longitude and latitude, use --crop-degrees"
+        } else {
+            ""
+        }
+    )
+}
