@@ -4,8 +4,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// A GPX track of a million points is smaller.
+const MAX_BYTES: u64 = 256 << 20;
 
 /// Turns a stream of text into UTF-8 with no byte-order mark.
 pub fn decode(bytes: impl Read) -> impl Read {
@@ -19,7 +22,13 @@ pub fn decode(bytes: impl Read) -> impl Read {
 pub fn read(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| decode(file).read_to_end(&mut bytes))
+        .and_then(|file| decode(file).take(MAX_BYTES + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", path.display()))?;
+    ensure!(
+        bytes.len() as u64 <= MAX_BYTES,
+        "{} is too large: a sidecar or a path may have {} MiB",
+        path.display(),
+        MAX_BYTES >> 20
+    );
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

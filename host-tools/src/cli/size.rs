@@ -32,7 +32,7 @@ pub fn run(args: &Args) -> Result<()> {
         print_table(&advice)?;
     }
     let best = advice.best.context(
-        "no tile size holds that radius: lower --radius or --speed, or use faster storage",
+        "no tile size holds that radius: lower --radius or --speed, raise --tiles-a-frame, or use faster storage",
     )?;
     if let (Some(slots), false) = (best.slots, args.json) {
         let (posts, options) = (best.tile_posts, &args.options);

@@ -6,7 +6,7 @@ use crate::unpack::Files;
 use anyhow::Result;
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
-use super::terminal::{note, progress, say};
+use super::terminal::{figure, note, progress, say};
 
 /// Write a blob's full detail as a heightmap, with a sidecar beside it
 #[derive(clap::Args)]
@@ -35,6 +35,12 @@ pub fn run(args: &Args) -> Result<()> {
         note(format_args!(
             "warning: {}: the notes on the source are damaged. The heights are right, but the sidecar has no CRS and may have another scale",
             blob.name()
+        ));
+    }
+    if blob.map().source_error_m > 0.0 {
+        note(format_args!(
+            "note: the heights are within {} m of the source's, which a blob packed from these files will not know",
+            figure(blob.map().source_error_m.into())
         ));
     }
     let heightmap = Unpacked::new(blob);

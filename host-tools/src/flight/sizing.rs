@@ -78,7 +78,7 @@ fn sizing(blob: &BlobFile, size: TileSize, route: &Route, options: &Options) -> 
     };
     let blob = &repacked(blob, route, options, size)?;
     sizing.largest_record_bytes = Some(blob.header().largest_record);
-    sizing.obstacle = Some("the storage cannot keep up");
+    sizing.obstacle = Some("loading cannot keep up");
     // More slots mean fewer reads, since ancestors stay in. The fewest nearly always do, and four
     // times as many are room for any far field.
     let most = (fewest * 4 + 160).min(HeapPool::MAX_SLOTS);

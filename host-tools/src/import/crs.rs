@@ -233,6 +233,9 @@ pub fn complete(
         ]
     };
     let ([near_x, far_x], [near_y, far_y]) = (reach(0), reach(1));
+    // Editors label any grid as WGS 84, and as degrees its cells would be thousands of kilometres.
+    crs.unit
+        .take_if(|unit| *unit == Unit::Degrees && (far_x > 720.0 || far_y > 180.0));
     let cell = grid.step[0].abs().max(grid.step[1].abs());
     let fits_the_globe = far_x <= 360.0 && far_y <= 90.0 + 1e-6 && cell <= 1.0;
     // A local grid starts at its own corner, and hardly any map starts in the Gulf of Guinea.

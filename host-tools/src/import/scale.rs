@@ -112,10 +112,20 @@ impl Steps {
         if gaps == Gaps::Sea {
             all = all.and(Survey::of(&[-scale.zero_m / scale.unit_m]));
         }
-        if !all.is_whole || scale.unit_m < 0.0 || layers.iter().any(|layer| layer.scale != scale) {
+        if !all.is_whole || layers.iter().any(|layer| layer.scale != scale) {
             return None;
         }
         let [low, high] = all.range;
+        if scale.unit_m < 0.0 {
+            // Posts grow upwards, so depths are converted, but onto steps that they all lie on.
+            return (high - low <= MOST_STEPS).then_some(Self {
+                step_m: -scale.unit_m,
+                offset_m: scale.metres(high + 1.0),
+                void: Some(0),
+                base: None,
+                error_m: 0.0,
+            });
+        }
         let is_unsigned =
             |layer: &Layer| matches!(layer.heights.sample, SampleType::U8 | SampleType::U16);
         // The first two are what the sample type alone would give, so that the same heights make

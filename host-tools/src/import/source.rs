@@ -137,6 +137,10 @@ pub struct Source {
 pub fn open(path: &Path, options: &Options, log: &Log) -> Result<Vec<Source>> {
     let open = || {
         log.read(path);
+        ensure!(
+            path.is_file() || !path.exists(),
+            "it is not an ordinary file, and a heightmap is read more than once: save it first"
+        );
         let format = formats::recognise(path)?;
         let keys = Arc::new(Keys::find(path, options, log)?);
         let headers = format.open(path, &keys, options, log)?.into_iter();

@@ -139,8 +139,8 @@ fn coarsen(map: &mut Map, max_error_m: f64) -> Result<Option<Samples>> {
     let spare_m = max_error_m - f64::from(map.source_error_m) * (1.0 - 1e-6);
     ensure!(
         spare_m >= 0.0,
-        "an error of at most {max_error_m} m is out of reach: 16-bit posts hold this map's range \
-         of heights only to within {} m. Allow that much, or pack a smaller area",
+        "an error of at most {max_error_m} m is out of reach: importing has already \
+         rounded this map's heights by up to {} m. Allow that much",
         map.source_error_m
     );
     let reach = (spare_m / map.step_m + 1e-9).min(32_767.0) as i32;

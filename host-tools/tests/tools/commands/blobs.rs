@@ -44,6 +44,31 @@ fn unpacked_files_keep_their_latitude_and_longitude_while_they_are_the_same_grid
 }
 
 #[test]
+fn unpack_says_when_the_heights_are_not_the_sources_own() {
+    let folder = Folder::with_map();
+    assert_eq!(folder.run("unpack map.tsk -o out.r16").err, "");
+    folder.run("pack hills.r16 -o map.tsk --max-error 2").ok();
+    assert!(
+        folder
+            .run("unpack map.tsk -o out.r16")
+            .err
+            .contains("within 2 m")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn endless_input_is_refused() {
+    let folder = Folder::with_map();
+    folder
+        .run("fly map.tsk --path /dev/zero")
+        .fails(1, "too large");
+    folder
+        .run("pack /dev/zero -o out.tsk")
+        .fails(1, "not an ordinary file");
+}
+
+#[test]
 fn info_tells_the_maps_size_scale_voids_and_bytes() {
     let folder = Folder::with_map();
     folder

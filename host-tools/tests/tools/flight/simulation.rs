@@ -129,6 +129,6 @@ fn the_advised_ram_holds_the_radius_and_a_slot_less_does_not() {
             .unwrap()
             .all[0]
             .obstacle,
-        Some("the storage cannot keep up")
+        Some("loading cannot keep up")
     );
 }

@@ -275,3 +275,21 @@ fn a_datum_shift_that_is_coarser_than_the_cells_gets_a_note() {
     british(1.0).notes("only good to 2 m");
     assert_eq!(british(50.0).0.notes, [""; 0]);
 }
+
+#[test]
+fn metres_are_never_taken_for_degrees() {
+    let mislabelled = square().key(1024, 2).key(2048, 4326);
+    let mut mollweide = Tiff::bare([2, 2], I16, &[1, 2, 3, 4])
+        .at([20.0, 30.0], [10.0; 2])
+        .key(1024, 32767)
+        .key(2048, 4326);
+    let wkt = super::ascii::UTM_32.replace("Transverse_Mercator", "Mollweide");
+    mollweide
+        .keys
+        .insert(3073, Value::Text(format!("ESRI PE String = {wkt}")));
+    for tiff in [mislabelled, mollweide] {
+        let opened = open(&tiff);
+        opened.notes("no latitude and longitude");
+        assert_eq!(opened.map().cell_m, [10.0; 2]);
+    }
+}

@@ -114,3 +114,16 @@ fn floats_from_0_to_1_need_a_range_and_metres_refuse_one() {
         &["height_range_m", "0 to 1"],
     );
 }
+
+#[test]
+fn whole_depths_stay_exact() {
+    let opened = open(&Tiff::new([2, 2], I16, &[10_924, 1, -3, -32_768]).key(4096, 5715));
+    assert_eq!(
+        opened.heights(),
+        [Some(-10_924.0), Some(-1.0), Some(3.0), None]
+    );
+    assert_eq!(
+        (opened.map().step_m, opened.map().source_error_m),
+        (1.0, 0.0)
+    );
+}

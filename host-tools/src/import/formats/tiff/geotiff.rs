@@ -111,8 +111,14 @@ fn grid(directory: &mut Directory, pixel_is_point: bool) -> Result<(Option<Grid>
 }
 
 fn horizontal(keys: &GeoKeys) -> Crs {
+    let esri = keys
+        .texts
+        .values()
+        .find_map(|text| text.split_once("ESRI PE String = "));
     let is_geographic = match keys.code(MODEL_TYPE) {
         Some(model) => model == 2,
+        // A projection that GeoTIFF has no keys for leaves only its geographic CRS in them.
+        None if esri.is_some_and(|(_, wkt)| wkt.starts_with("PROJCS")) => false,
         None => keys.number(PROJECTED_CRS).is_none() && keys.number(GEOGRAPHIC_CRS).is_some(),
     };
     let code = keys.code(if is_geographic {
@@ -120,10 +126,6 @@ fn horizontal(keys: &GeoKeys) -> Crs {
     } else {
         PROJECTED_CRS
     });
-    let esri = keys
-        .texts
-        .values()
-        .find_map(|text| text.split_once("ESRI PE String = "));
     let texts = [
         code.map(|code| format!("EPSG:{code}")),
         esri.map(|(_, wkt)| wkt.into()),
