@@ -6,7 +6,7 @@ use crate::{Position, Terrain, Tile};
 /// A tile's slopes, smoothed from post to post. They are the same on both sides of an edge
 /// between two resident tiles of one level.
 pub(crate) struct Slopes<'a> {
-    surface: Surface<'a>,
+    pub(super) surface: Surface<'a>,
     /// The posts of the tile beyond each side, if there is one, and its mark for a void.
     beyond: [(&'a [u16], Option<u16>); 4],
     /// Turns a rise in 4096ths of a step over two cells into a slope, along x and y.
@@ -49,50 +49,49 @@ impl<'a> Slopes<'a> {
         };
         let (column, across) = split(position.x, self.surface.corner[0]);
         let (row, down) = split(position.y, self.surface.corner[1]);
-        let sum = if across | down == 0 {
-            self.rises(column, row).map(|rise| rise << 12)
-        } else {
-            let blend = |[ax, ay]: [i32; 2], [bx, by]: [i32; 2], parts: i32| {
-                [(ax << 6) + (bx - ax) * parts, (ay << 6) + (by - ay) * parts]
-            };
-            let along =
-                |row: usize| blend(self.rises(column, row), self.rises(column + 1, row), across);
-            blend(along(row), along(row + 1), down)
+        let blend = |[ax, ay]: [i32; 2], [bx, by]: [i32; 2], parts: i32| {
+            [(ax << 6) + (bx - ax) * parts, (ay << 6) + (by - ay) * parts]
         };
-        [0, 1].map(|axis| sum[axis] as f32 * self.scale[axis])
+        let along = |row: usize| {
+            let row = self.row(row);
+            blend(row.rises(column), row.rises(column + 1), across)
+        };
+        self.of_rises(blend(along(row), along(row + 1), down))
     }
 
-    /// The rise over the two cells around a post, along x and y.
     #[inline(always)]
-    fn rises(&self, column: usize, row: usize) -> [i32; 2] {
-        let Surface {
-            posts,
-            side,
-            last,
-            void_post,
-            ..
-        } = self.surface;
-        if (1..last[0]).contains(&column)
-            && (1..last[1]).contains(&row)
-            && let Some(around) =
-                posts.get((row - 1) * side + column..(row + 1) * side + column + 1)
-            && let ([above, .., below], Some(&[left, own, right])) =
-                (around, around.get(side - 1..side + 2))
-            && void_post.is_none_or(|void| {
-                [*above, left, own, right, *below]
-                    .iter()
-                    .all(|post| *post != void)
-            })
-        {
-            return [
-                i32::from(right) - i32::from(left),
-                i32::from(*below) - i32::from(*above),
-            ];
-        }
-        self.rises_at_a_border(column, row)
+    fn of_rises(&self, [x, y]: [i32; 2]) -> [f32; 2] {
+        [x as f32 * self.scale[0], y as f32 * self.scale[1]]
     }
 
-    /// The same next to a void or the tile's edge. Where one cell is unknown, the other counts twice.
+    /// One row of the tile's posts.
+    #[inline(always)]
+    pub(super) fn row(&self, index: usize) -> Row<'_> {
+        let Surface {
+            posts, side, last, ..
+        } = self.surface;
+        let inner = || {
+            let inside = last[0]
+                .checked_sub(1)
+                .filter(|_| (1..last[1]).contains(&index))?;
+            let from = |first: usize| posts.get(first..first.checked_add(inside)?);
+            let own = index * side + 1;
+            Some([
+                from(own - side)?,
+                from(own - 1)?,
+                from(own)?,
+                from(own + 1)?,
+                from(own + side)?,
+            ])
+        };
+        Row {
+            slopes: self,
+            index,
+            around: inner().unwrap_or_default(),
+        }
+    }
+
+    /// [`Row::rises`] next to a void or the tile's edge. Where one cell is unknown, the other counts twice.
     #[inline(never)]
     fn rises_at_a_border(&self, column: usize, row: usize) -> [i32; 2] {
         let Some(own) = self.surface.post(column, row).map(i32::from) else {
@@ -126,5 +125,42 @@ impl<'a> Slopes<'a> {
             (self.beyond[side as usize], side.join(outside, along));
         let post = posts.get(row * self.surface.side + column).copied();
         post.filter(|_| post != void_post)
+    }
+}
+
+/// The slopes at the posts of one row.
+pub(super) struct Row<'a> {
+    slopes: &'a Slopes<'a>,
+    index: usize,
+    /// For each post inside the tile's border: those above, left, at, right and below it.
+    around: [&'a [u16]; 5],
+}
+
+impl Row<'_> {
+    #[inline(always)]
+    pub fn at(&self, column: usize) -> [f32; 2] {
+        let [x, y] = self.rises(column);
+        self.slopes.of_rises([x << 12, y << 12])
+    }
+
+    /// The rise over the two cells around a post, along x and y.
+    #[inline(always)]
+    fn rises(&self, column: usize) -> [i32; 2] {
+        let post = |which: usize| self.around[which].get(column.wrapping_sub(1)).copied();
+        if let [Some(above), Some(left), Some(own), Some(right), Some(below)] =
+            [post(0), post(1), post(2), post(3), post(4)]
+            && (self.slopes.surface.void_post).is_none_or(|void| {
+                [above, left, own, right, below]
+                    .iter()
+                    .all(|post| *post != void)
+            })
+        {
+            return [
+                i32::from(right) - i32::from(left),
+                i32::from(below) - i32::from(above),
+            ];
+        }
+        core::hint::cold_path();
+        self.slopes.rises_at_a_border(column, self.index)
     }
 }

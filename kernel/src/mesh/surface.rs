@@ -19,7 +19,7 @@ pub(super) struct Surface<'a> {
     /// How many levels coarser the surface is that it morphs to: the root has no parent.
     pub morph_levels: u32,
     /// Where the vertices of void posts are put, so that they make no spike.
-    lowest: u16,
+    pub lowest: u16,
 }
 
 impl<'a> Surface<'a> {

@@ -1,5 +1,7 @@
 //! What each vertex carries. Every buffer has the grid first, row by row, then each side's rim.
 
+use core::cell::Cell;
+
 use super::surface::{FINE_BITS, Surface};
 use super::{Coordinate, Mesh, Origin, Side, Slopes};
 use crate::buffer::front;
@@ -9,6 +11,7 @@ impl Mesh<'_> {
     /// Where its vertices are: east, up and south of `origin` on a north-up map.
     ///
     /// A void post has a vertex at its tile's lowest ground, which no triangle uses.
+    #[inline(never)]
     pub fn positions<'b, T: Coordinate>(
         &self,
         origin: &Origin<T>,
@@ -88,7 +91,18 @@ impl Mesh<'_> {
     ) -> Result<&'b [T], ShortBuffer> {
         let cell_m = self.tile.frame.map.cell_m.map(|cell_m| cell_m as f32);
         let slopes = Slopes::of(self.terrain, self.tile, cell_m);
-        self.by_place(out, |[x, y]| value(slopes.at(Position::at_post(x, y))))
+        let out = front(out, self.vertex_count())?;
+        let ([left, top], done @ [columns, rows]) = self.on_posts(&slopes.surface);
+        let lines = out.chunks_exact_mut(self.grid()[0].max(1)).take(rows);
+        for (row, vertices) in (top..).zip(lines) {
+            let row = slopes.row(row);
+            for (column, vertex) in (left..left + columns).zip(vertices) {
+                *vertex = value(row.at(column));
+            }
+        }
+        let between = |[x, y]: [u32; 2]| value(slopes.at(Position::at_post(x, y)));
+        self.finish(out, done, between, |top, _| top);
+        Ok(out)
     }
 
     fn by_place<'b, T: Copy>(
@@ -101,8 +115,25 @@ impl Mesh<'_> {
         Ok(out)
     }
 
-    /// The quick way for the columns and rows that lie on the tile's own posts. It gives how many
-    /// of each it did.
+    /// The tile's column and row at its corner, and how many of each lie on the tile's own posts.
+    #[inline]
+    fn on_posts(&self, surface: &Surface<'_>) -> ([usize; 2], [usize; 2]) {
+        let (area, level) = (self.area, surface.level);
+        let is_on_posts = (area.left | area.top) & ((1 << level) - 1) == 0;
+        let count = |span: u32| {
+            if is_on_posts {
+                (span >> level) as usize + 1
+            } else {
+                0
+            }
+        };
+        (
+            surface.index_of([area.left, area.top]),
+            self.spans().map(count),
+        )
+    }
+
+    /// The quick way for those columns and rows. It gives how many of each it did.
     #[inline(never)]
     fn positions_on_posts<T: Coordinate>(
         &self,
@@ -111,53 +142,25 @@ impl Mesh<'_> {
         out: &mut [[T; 3]],
     ) -> Option<[usize; 2]> {
         let (area, [east, up, south], [stride, _]) = (self.area, origin.axes, self.grid());
-        if (area.left | area.top) & ((1 << surface.level) - 1) != 0 {
-            return None;
-        }
-        let [columns, rows] = self
-            .spans()
-            .map(|span| (span >> surface.level) as usize + 1);
-        let [left, top] = surface.index_of([area.left, area.top]);
-        let posts_of = |row: usize| {
-            surface
-                .posts
-                .get((top + row) * surface.side + left..)?
-                .get(..columns)
-        };
+        let ([left, top], [columns, rows]) = self.on_posts(surface);
+        let posts = surface.posts.get(top * surface.side + left..)?;
+        let vertices = Cell::from_mut(out).as_slice_of_cells();
         let along = |first: u32, index: usize| first + ((index as u32) << surface.level);
 
-        let (first_row, mut rest) = out.split_at_mut_checked(stride)?;
-        let z = T::of_post(&south, area.top);
-        for (column, (vertex, &post)) in first_row.iter_mut().zip(posts_of(0)?).enumerate() {
-            *vertex = [
-                T::of_post(&east, along(area.left, column)),
-                T::of_value(&up, post),
-                z,
-            ];
+        // Every row copies its X from the first.
+        let first_row = vertices.get(..columns)?;
+        for (column, vertex) in first_row.iter().enumerate() {
+            vertex.as_array_of_cells()[0].set(T::of_post(&east, along(area.left, column)));
         }
-        let (mut posts, mut y) = (surface.posts.get(top * surface.side + left..)?, area.top);
-        let first_row = first_row.get(..columns)?;
-        for _ in 1..rows {
-            let (vertices, after) = rest.split_at_mut_checked(stride)?;
-            (rest, posts, y) = (after, posts.get(surface.side..)?, y + (1 << surface.level));
-            let (z, pairs) = (
-                T::of_post(&south, y),
-                vertices
-                    .get_mut(..columns)?
-                    .iter_mut()
-                    .zip(posts.get(..columns)?),
-            );
-            for ((vertex, &post), above) in pairs.zip(first_row) {
-                *vertex = [above[0], T::of_value(&up, post), z];
+        for row in 0..rows {
+            let posts = posts.get(row * surface.side..)?.get(..columns)?;
+            let vertices = vertices.get(row * stride..)?.get(..columns)?;
+            let z = T::of_post(&south, along(area.top, row));
+            for ((vertex, &post), above) in vertices.iter().zip(posts).zip(first_row) {
+                vertex.set([above.get()[0], T::of_value(&up, post), z]);
             }
-        }
-        if let Some(void_post) = surface.void_post {
-            let lowest = T::of_value(&up, self.tile.slot.bounds.lowest);
-            for row in 0..rows {
-                let vertices = out.get_mut(row * stride..)?.iter_mut().zip(posts_of(row)?);
-                for (vertex, _) in vertices.filter(|(_, post)| **post == void_post) {
-                    vertex[1] = lowest;
-                }
+            if let Some(void_post) = surface.void_post {
+                lower_voids(vertices, posts, void_post, T::of_value(&up, surface.lowest));
             }
         }
         Some([columns, rows])
@@ -205,5 +208,14 @@ impl Mesh<'_> {
         let width = side.across(self.spans()) & ((1 << self.level()) - 1);
         let along = first + ((nth as u32) << self.level()) + width;
         side.join(side.of(self.area), along.min(last))
+    }
+}
+
+#[inline(never)]
+fn lower_voids<T: Copy>(vertices: &[Cell<[T; 3]>], posts: &[u16], void_post: u16, lowest: T) {
+    for (vertex, &post) in vertices.iter().zip(posts) {
+        if post == void_post {
+            vertex.as_array_of_cells()[1].set(lowest);
+        }
     }
 }

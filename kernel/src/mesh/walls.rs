@@ -12,38 +12,41 @@ use crate::{Patch, Tile};
 impl Patch<'_> {
     /// In steps, for each [`Side`]; 0 at the map's edge.
     pub(super) fn wall_depths(&self) -> [u32; 4] {
-        let (surface, bounds) = (Surface::of(self.tile), &self.tile.slot.bounds);
-        // Enough for any finer neighbour, and for most that are a level coarser.
-        let usual = (bounds.highest.saturating_sub(bounds.lowest) / 8).max(bounds.error);
-        let mut depths = [0; 4];
+        let (surface, mut depths) = (Surface::of(self.tile), [0; 4]);
         for (side, depth) in Side::ALL.into_iter().zip(&mut depths) {
-            let line = side.of(self.area);
-            if line == side.of(self.tile.frame.map.area()) || is_void(self.tile) {
-                continue;
+            if side.of(self.area) != side.of(self.tile.frame.map.area()) && !is_void(self.tile) {
+                *depth = self.wall_depth(&Edge::new(&surface, side, side.of(self.area)));
             }
-            let (own, ends) = (Edge::new(&surface, side, line), side.ends(self.area));
-            let mut drop = i32::from(usual) << FINE_BITS;
-            self.each_neighbour(side, |area, next| {
-                let is_near = self.stays_within_error(next, side, line);
-                if is_near && next.slot.tag <= self.tile.slot.tag || is_void(next) {
-                    return;
-                }
-                let ([first, last], surface) = (side.ends(area), Surface::of(next));
-                let (edge, shared) = (
-                    Edge::new(&surface, side, line),
-                    [first.max(ends[0]), last.min(ends[1])],
-                );
-                let apart = if is_near {
-                    i32::from(next.slot.bounds.error) << FINE_BITS
-                } else {
-                    own.drop_to(&edge, shared)
-                };
-                drop = drop.max(apart + edge.morph_reach(shared));
-            });
-            let steps = (drop + own.morph_reach(ends)) as u32 >> FINE_BITS;
-            *depth = 1 << ((steps + 1).ilog2() + 1);
         }
         depths
+    }
+
+    // Apart, or what every side needs is worked out first and held on the stack.
+    #[inline(never)]
+    fn wall_depth(&self, own: &Edge<'_>) -> u32 {
+        let (side, line, bounds) = (own.side, own.line, &self.tile.slot.bounds);
+        // Enough for any finer neighbour, and for most that are a level coarser.
+        let usual = (bounds.highest.saturating_sub(bounds.lowest) / 8).max(bounds.error);
+        let (mut drop, ends) = (i32::from(usual) << FINE_BITS, side.ends(self.area));
+        self.each_neighbour(side, |area, next| {
+            let is_near = self.stays_within_error(next, side, line);
+            if is_near && next.slot.tag <= self.tile.slot.tag || is_void(next) {
+                return;
+            }
+            let ([first, last], surface) = (side.ends(area), Surface::of(next));
+            let (edge, shared) = (
+                Edge::new(&surface, side, line),
+                [first.max(ends[0]), last.min(ends[1])],
+            );
+            let apart = if is_near {
+                i32::from(next.slot.bounds.error) << FINE_BITS
+            } else {
+                own.drop_to(&edge, shared)
+            };
+            drop = drop.max(apart + edge.morph_reach(shared));
+        });
+        let steps = (drop + own.morph_reach(ends)) as u32 >> FINE_BITS;
+        1 << ((steps + 1).ilog2() + 1)
     }
 
     /// Whether the patch and a tile next to it are known, without a look at their posts, to be

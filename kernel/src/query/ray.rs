@@ -166,7 +166,7 @@ impl Stretch {
     #[inline(never)]
     fn of(frame: &Frame, ray: &Ray, earth: Earth, cells: u32, reach: &Reach) -> Option<Self> {
         let ((end, z_m, length_m), from) = ((*reach)?, ray.from.position);
-        let path = Path::straight(&frame.map, from, end)?;
+        let path = Path::straight(&frame.map, &from, &end)?;
         let drop_m = 0.5 * path.length_m * path.length_m * earth.curvature_per_m;
         let [x, y] = from.post();
         let size = (x.unsigned_abs().max(y.unsigned_abs())).max(frame.last[0].max(frame.last[1]));

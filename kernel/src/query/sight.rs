@@ -58,7 +58,7 @@ impl Survey<'_> {
     /// As [`Terrain::sight`].
     pub fn sight(&self, from: Point, to: Point, earth: Earth) -> Sight {
         let map = &self.terrain.frame.map;
-        let Some(path) = &mut Path::straight(map, from.position, to.position) else {
+        let Some(path) = &mut Path::straight(map, &from.position, &to.position) else {
             return Sight::Unsure(self.refusal());
         };
         path.follow(map, earth);

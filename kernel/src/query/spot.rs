@@ -69,12 +69,9 @@ impl Spot {
     pub fn triangle(self, posts: &[u16], first_row: usize, size: TileSize) -> Option<[u16; 3]> {
         let (column, row, side) = (self.cell[0] as usize, self.cell[1] as usize, size.posts());
         let first = (first_row + row) * side + column;
-        let middle = first + if self.is_upper() { 1 } else { side };
-        Some([
-            *posts.get(first)?,
-            *posts.get(middle)?,
-            *posts.get(first + side + 1)?,
-        ])
+        let cell = posts.get(first..first.wrapping_add(side + 2))?;
+        let (&[first, right], &[below, last]) = (cell.first_chunk()?, cell.last_chunk()?);
+        Some([first, if self.is_upper() { right } else { below }, last])
     }
 
     #[inline(always)]

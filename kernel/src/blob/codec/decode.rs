@@ -2,12 +2,9 @@
 
 use super::group::{GROUP, chunk_at, unpack};
 use super::strip::{Strips, rebuild, unpacked_even_row};
-use super::{Coded, ParentRow, Step, correct, opening};
+use super::{Coded, ParentRow, Step, StripRow, correct, opening};
 use crate::TileSize;
 use crate::blob::BlobError;
-
-/// Groups down the left edge of the largest tile.
-const EDGE_GROUPS_MAX: usize = TileSize::Posts129.cells() / 2 / GROUP;
 
 /// Rebuilds the tile that fills `quadrant` of `parent`. Posts that are not `in_use` are overwritten
 /// with values of no meaning. The time taken is in proportion to the posts, whatever the bytes.
@@ -50,14 +47,8 @@ fn decode_tile(
     }
     let (step, rest) = head(bytes)?;
     let (edge_codes, rest) = rest.split_at_checked(coded.edge_pairs())?;
-    let mut at = bytes.len() - rest.len();
+    let mut at = left_edge(coded, edge_codes, bytes, bytes.len() - rest.len(), posts);
     let end = bytes.len().checked_sub(coded.code_bytes())?;
-
-    let mut edge = [[0; GROUP]; EDGE_GROUPS_MAX];
-    for (pair, codes) in edge_codes.iter().enumerate() {
-        let group = &mut edge[pair % EDGE_GROUPS_MAX];
-        at = unpack(bytes, at, usize::from(codes >> 4), group);
-    }
     let tile = Tile {
         coded,
         step,
@@ -68,8 +59,7 @@ fn decode_tile(
     let mut x = 0;
     while let Some(codes) = columns.split_off(..coded.bands()) {
         let top_code = usize::from(edge_codes.get(x / GROUP)? & 15);
-        let (edge, posts) = (edge.as_flattened_mut(), posts.get_mut(2 * x..)?);
-        at = tile.column(x, at, top_code, codes, edge, posts)?;
+        at = tile.column(x, at, top_code, codes, posts.get_mut(2 * x..)?)?;
         x += GROUP;
     }
 
@@ -77,6 +67,23 @@ fn decode_tile(
         posts.iter_mut().for_each(|post| *post = step.post(*post));
     }
     (at == end).then_some(())
+}
+
+/// Leaves each `l` residual in its own post, and gives the place after their groups.
+#[inline(never)]
+fn left_edge(coded: Coded, codes: &[u8], bytes: &[u8], mut at: usize, posts: &mut [u16]) -> usize {
+    let (mut group, mut index) = ([0; GROUP], coded.stride);
+    let posts = (posts.get_mut(..coded.bands() * 2 * coded.stride)).unwrap_or_default();
+    for codes in codes {
+        at = unpack(bytes, at, usize::from(codes >> 4), &mut group);
+        for residual in group {
+            let Some(post) = posts.get_mut(index) else {
+                break;
+            };
+            (*post, index) = (residual as u16, index + 2 * coded.stride);
+        }
+    }
+    at
 }
 
 /// Checks a tile's length, and gives its step and the bytes after that.
@@ -109,7 +116,6 @@ impl Tile<'_> {
         mut at: usize,
         top_code: usize,
         mut codes: &[u8],
-        mut edge: &mut [i16],
         posts: &mut [u16],
     ) -> Option<usize> {
         let Coded {
@@ -119,7 +125,7 @@ impl Tile<'_> {
         } = self.coded;
         let as_it_is = self.step.size == 1 && columns % 2 == 1 && rows % 2 == 1;
         let direct = self.parent.filter(|_| as_it_is);
-        let (mut copy, mut top) = ([0; _], [0; GROUP]);
+        let mut copy = [0; _];
         let (first, rest) = match direct {
             Some(parent) => parent.get(x..)?.split_first_chunk()?,
             None => {
@@ -127,8 +133,7 @@ impl Tile<'_> {
                 (&copy, &[][..])
             }
         };
-        at = unpack(self.bytes, at, top_code, &mut top);
-        unpacked_even_row(first, &top, posts.first_chunk_mut()?);
+        at = self.top_row(at, top_code, first, posts.first_chunk_mut()?);
 
         // A parent that is usable as it is serves the whole column at once; a copy serves one strip.
         let mut y = 0;
@@ -141,7 +146,7 @@ impl Tile<'_> {
             };
             let strips = Strips {
                 codes: codes.split_off(..count)?,
-                edge: edge.split_off_mut(..count)?,
+                is_at_edge: x == 0,
                 parent,
                 parent_stride,
                 posts: posts.get_mut(2 * y * stride..)?,
@@ -151,6 +156,15 @@ impl Tile<'_> {
             y += count;
         }
         Some(at)
+    }
+
+    // Apart, so that its residuals are off the stack before the strips' are on it.
+    #[inline(never)]
+    fn top_row(&self, at: usize, code: usize, parent: &ParentRow, row: &mut StripRow) -> usize {
+        let mut residuals = [0; GROUP];
+        let after = unpack(self.bytes, at, code, &mut residuals);
+        unpacked_even_row(parent, &residuals, row);
+        after
     }
 
     /// Copies the parent's posts from `x`, `y` on, in steps. Those past the part in use repeat the

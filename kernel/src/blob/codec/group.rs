@@ -49,10 +49,20 @@ impl StripCodes {
         [base + byte % 4, base + byte / 4 % 4, base + byte.min(1)]
     }
 
-    /// Whether the base alone keeps every width within [`NARROW`].
+    /// Whether every width is within [`NARROW`]. Mostly the base alone tells.
     #[inline(always)]
     pub fn is_narrow(self) -> bool {
-        usize::from(self.0 >> 4) + 3 <= NARROW
+        usize::from(self.0 >> 4) + 3 <= NARROW || {
+            core::hint::cold_path();
+            let [h, v, c] = self.split();
+            h <= NARROW && v <= NARROW && c <= NARROW
+        }
+    }
+
+    /// [`split`](Self::split) for narrow codes, in a way that shows the optimiser their bounds.
+    #[inline(always)]
+    pub fn split_narrow(self) -> [usize; 3] {
+        Self(self.0 & 0x7f).split()
     }
 }
 
@@ -96,14 +106,13 @@ impl Writer<'_> {
 /// that are not there read as zeros.
 #[inline(never)]
 pub fn unpack(bytes: &[u8], at: usize, code: usize, residuals: &mut [i16; GROUP]) -> usize {
-    let width = width_of(code);
-    let low_bytes = if width > NARROW { GROUP } else { 0 };
-    *residuals = Narrow::new(bytes, at + low_bytes, width - low_bytes).all();
-    if width > NARROW
-        && let Some(low) = chunk_at::<_, GROUP>(bytes, at)
-    {
-        *residuals = from_fn(|i| residuals[i] << 8 | i16::from(low[i]));
+    let (mut width, mut at, mut weight, mut low) = (code, at, 1, &[0; GROUP]);
+    if code > NARROW {
+        low = chunk_at(bytes, at).unwrap_or(low);
+        (width, at, weight) = (width_of(code) - NARROW, at + GROUP, 256);
     }
+    let high = Narrow::new(bytes, at, width).all();
+    *residuals = from_fn(|i| high[i].wrapping_mul(weight).wrapping_add(low[i].into()));
     at + width
 }
 

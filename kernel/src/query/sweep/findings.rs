@@ -31,6 +31,7 @@ pub(in crate::query) struct Findings {
 }
 
 impl Findings {
+    #[inline(never)]
     pub const fn new(goal: Goal) -> Self {
         Self {
             goal,
@@ -103,6 +104,7 @@ impl Findings {
     }
 
     /// Whether the first thing in the line's way is ground that it may or may not meet.
+    #[inline(never)]
     pub fn is_close(&self) -> bool {
         self.possible_at < self.unknown_at && self.pending_at == NEVER && self.certain_at == NEVER
     }

@@ -16,7 +16,7 @@ const MAX_LEG_CELLS: u32 = 1024;
 const ROUGH_CELLS: f32 = 1.0 / 8.0;
 /// The same, once it is [refined](Path::refine).
 const FINE_CELLS: f32 = 1.0 / 128.0;
-const MAX_BOW_LEGS_LOG2: u32 = 7;
+const MAX_BOW_LEGS_LOG2: u8 = 7;
 
 /// A way from one position to another. Places on it run from 0 to 1, evenly on the grid.
 pub(in crate::query) struct Path {
@@ -34,13 +34,13 @@ pub(in crate::query) struct Path {
     /// The share of the length by which a place may be out, along the path or across it.
     stray: f32,
     is_bowed: bool,
-    legs_log2: u32,
+    legs_log2: u8,
 }
 
 impl Path {
     /// Straight on the grid.
     #[inline(never)]
-    pub fn straight(map: &Map, from: Position, to: Position) -> Option<Self> {
+    pub fn straight(map: &Map, &from: &Position, &to: &Position) -> Option<Self> {
         let cells = cells_between(from, to)?;
         let extent = greater(cells[0].abs(), cells[1].abs()) as u32;
         if extent > MAX_CELLS {
@@ -64,7 +64,7 @@ impl Path {
             bow_m: 0.0,
             stray: 0.0,
             is_bowed: false,
-            legs_log2: u32::BITS - (extent / MAX_LEG_CELLS).leading_zeros(),
+            legs_log2: (u32::BITS - (extent / MAX_LEG_CELLS).leading_zeros()) as u8,
         };
         if map.georeference.is_some() && middle_m > 0.0 {
             let ends_m = [map.ground_cell_m(from), map.ground_cell_m(to)];
@@ -84,7 +84,7 @@ impl Path {
     /// Straight on the grid, and `extra_m` longer at each end.
     #[inline(never)]
     pub fn with_ends(map: &Map, from: Position, to: Position, extra_m: f32) -> Option<Self> {
-        let path = Self::straight(map, from, to)?;
+        let path = Self::straight(map, &from, &to)?;
         let cell_m = map.ground_cell_m(midway(from, to));
         let extra_m = path.widened_m(extra_m);
         let ahead = [
@@ -93,8 +93,8 @@ impl Path {
         ];
         Self::straight(
             map,
-            shifted(from, ahead.map(|cells| -cells)),
-            shifted(to, ahead),
+            &shifted(from, ahead.map(|cells| -cells)),
+            &shifted(to, ahead),
         )
     }
 
@@ -115,7 +115,7 @@ impl Path {
         if map.georeference.is_none() {
             return to;
         }
-        match &mut Self::straight(map, from, to) {
+        match &mut Self::straight(map, &from, &to) {
             Some(guess) if guess.length_m > 0.0 => {
                 guess.follow(map, earth);
                 // A parabola sets out towards a place four times its bow to the side of its end.
@@ -135,10 +135,10 @@ impl Path {
         if length_m < 0.0 {
             return None;
         }
-        let mut path = Self::straight(map, from, ahead(length_m))?;
+        let mut path = Self::straight(map, &from, &ahead(length_m))?;
         if path.length_m < 1.0 {
             // So short a line hardly has a direction, but its wings need one.
-            path.side = Self::straight(map, from, ahead(1.0))?.side;
+            path.side = Self::straight(map, &from, &ahead(1.0))?.side;
         } else if map.georeference.is_some() {
             let middle = midway(from, path.to);
             let (off, cell_m) = (
@@ -162,6 +162,7 @@ impl Path {
     }
 
     /// Cuts a bowed path into legs that follow it more closely, and says if that changed anything.
+    #[inline(never)]
     pub fn refine(&mut self) -> bool {
         let before = self.legs_log2;
         self.cut_to(FINE_CELLS);
@@ -179,7 +180,7 @@ impl Path {
 
     #[inline]
     pub const fn legs(&self) -> u32 {
-        1u32.wrapping_shl(self.legs_log2)
+        1u32.wrapping_shl(self.legs_log2 as u32)
     }
 
     fn leg_bow_m(&self) -> f32 {
@@ -252,8 +253,9 @@ impl Path {
         } else if index >= self.legs() {
             return self.to;
         }
-        let along =
-            |from: i64, to: i64| from + (to - from).wrapping_shr(self.legs_log2) * i64::from(index);
+        let along = |from: i64, to: i64| {
+            from + (to - from).wrapping_shr(self.legs_log2.into()) * i64::from(index)
+        };
         let straight =
             Position::from_fixed(along(self.from.x, self.to.x), along(self.from.y, self.to.y));
         self.bowed(straight, index as f32 / self.legs() as f32)
