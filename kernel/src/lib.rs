@@ -16,7 +16,10 @@ pub use grid::{Area, Level, Position, TileKey, TileSize};
 pub mod lod;
 
 mod map;
-pub use map::{Map, Material};
+pub use map::Map;
+
+mod material;
+pub use material::Material;
 
 mod buffer;
 pub use buffer::ShortBuffer;

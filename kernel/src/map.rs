@@ -3,10 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::geo::{Georeference, VerticalDatum};
-use crate::{Area, Level, Position, TileKey, TileSize};
-
-/// The name of the material that a map's tiles are drawn with.
-pub type Material = heapless::String<24, u8>;
+use crate::{Area, Level, Material, Position, TileKey, TileSize};
 
 /// A map's size, scale and place. A blob's header holds one; a source of your own makes one.
 ///
@@ -71,7 +68,7 @@ impl Map {
             source_error_m: 0.0,
             void_post: None,
             datum: VerticalDatum::Unknown,
-            material: Material::new(),
+            material: Material::NONE,
             georeference: None,
         }
     }

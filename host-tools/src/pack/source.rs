@@ -32,7 +32,7 @@ impl<'a> Source<'a> {
         map.tile_size = options.tile_size;
         if let Some(name) = &options.material {
             map.material = name.as_str().try_into().map_err(|_| {
-                let most = map.material.capacity();
+                let most = tussock::Material::MAX_BYTES;
                 anyhow!("the material name {name:?} is longer than {most} bytes")
             })?;
         }

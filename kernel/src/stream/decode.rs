@@ -2,7 +2,7 @@
 
 use crate::Level;
 use crate::blob::{BlobError, Layer, Record, Shape, codec, runs};
-use crate::tile::{Bounds, Draft, Flags};
+use crate::tile::{Draft, Flags};
 
 /// Fills `draft` from the record that is stored at `offset`. Only the root has no `parent` posts.
 pub(super) fn decode(
@@ -13,62 +13,61 @@ pub(super) fn decode(
 ) -> Result<(), BlobError> {
     let (map, slot) = (&draft.frame.map, &mut *draft.slot);
     let (key, size) = (slot.key(), map.tile_size);
-    let mut unpack = |lowest: u16, span: u16| {
-        let in_use = map.posts_in_use(key);
-        match parent {
-            Some(parent) => codec::decode(
-                size,
-                parent,
-                key.quadrant(),
-                in_use,
-                record.heights,
-                draft.posts,
-            )?,
-            None => codec::decode_root(size, in_use, record.heights, draft.posts)?,
-        }
-        let highest = lowest.checked_add(span).ok_or(BlobError::Corrupt)?;
-        Ok(Bounds {
-            lowest,
-            highest,
-            ..Bounds::default()
-        })
-    };
-    match (record.shape, key.level) {
+    let (lowest, span) = match (&record.shape, key.level) {
         (Shape::Void, _) => {
             draft.posts.fill(0);
             slot.flags |= Flags::ALL_VOID | Flags::FINAL;
+            return Ok(());
         }
-        (Shape::Flat(post), _) => {
+        (&Shape::Flat(post), _) => {
             draft.posts.fill(post);
             (slot.bounds.lowest, slot.bounds.highest) = (post, post);
             slot.flags |= Flags::FLAT | Flags::FINAL;
+            return Ok(());
         }
-        (Shape::Finest { lowest, span }, Level::FINEST) => {
-            slot.bounds = unpack(lowest, span)?;
-            if let Some(voids) = record.layer(Layer::VoidPosts)? {
-                runs::mark_voids(
-                    size,
-                    voids,
-                    map.void_post.ok_or(BlobError::Corrupt)?,
-                    draft.posts,
-                )?;
-                slot.flags |= Flags::SOME_VOID;
-            }
-        }
+        (&Shape::Finest { lowest, span }, Level::FINEST) => (lowest, span),
         (Shape::Branch(branch), Level(1..)) => {
-            slot.bounds = Bounds {
-                error: branch.error,
-                block_errors: branch.block_errors,
-                ..unpack(branch.lowest, branch.span)?
-            };
+            (slot.bounds.error, slot.bounds.block_errors) = (branch.error, branch.block_errors);
             slot.set_children(offset, &branch.children);
-            if let Some(voids) = record.layer(Layer::VoidBlocks)? {
-                slot.bounds.voids = postcard::from_bytes(voids).map_err(|_| BlobError::Corrupt)?;
-                slot.flags |= Flags::SOME_VOID;
-            }
+            (branch.lowest, branch.span)
         }
         _ => return Err(BlobError::Corrupt),
+    };
+    slot.bounds.lowest = lowest;
+    slot.bounds.highest = lowest.checked_add(span).ok_or(BlobError::Corrupt)?;
+    let (in_use, heights) = (map.posts_in_use(key), record.heights);
+    match parent {
+        Some(parent) => codec::decode(size, parent, key.quadrant(), in_use, heights, draft.posts)?,
+        None => codec::decode_root(size, in_use, heights, draft.posts)?,
     }
+    if record.layers.is_empty() {
+        Ok(())
+    } else {
+        decode_voids(draft, record)
+    }
+}
+
+#[inline(never)]
+fn decode_voids(draft: &mut Draft<'_>, record: &Record<'_>) -> Result<(), BlobError> {
+    let (map, is_finest) = (&draft.frame.map, draft.slot.key().level == Level::FINEST);
+    let Some(voids) = record.layer(if is_finest {
+        Layer::VoidPosts
+    } else {
+        Layer::VoidBlocks
+    })?
+    else {
+        return Ok(());
+    };
+    draft.slot.flags |= Flags::SOME_VOID;
+    if is_finest {
+        return runs::mark_voids(
+            map.tile_size,
+            voids,
+            map.void_post.ok_or(BlobError::Corrupt)?,
+            draft.posts,
+        );
+    }
+    draft.slot.bounds.voids = postcard::from_bytes(voids).map_err(|_| BlobError::Corrupt)?;
     Ok(())
 }
 

@@ -193,7 +193,7 @@ impl Terrain<'_> {
     ) -> Result<(), MapError> {
         let (key, blob) = (
             request.target.key(),
-            self.blob.ok_or(MapError::WrongSource)?,
+            self.blob.as_ref().ok_or(MapError::WrongSource)?,
         );
         let (parent, flat_post) = match self.usable_ancestor(key) {
             Some((index, slot, child)) if child == key => {
@@ -211,24 +211,26 @@ impl Terrain<'_> {
             _ => return Ok(()),
         };
         let record = match flat_post {
-            Some(post) => Record {
+            Some(post) => Ok(Record {
                 shape: Shape::Flat(post),
                 layers: &[],
                 heights: &[],
-            },
+            }),
             None => Record::parse(
                 bytes.get(..request.extent.len as usize).unwrap_or_default(),
                 seal(blob.id, key),
-            )?,
+            ),
         };
+        // Borrowed where it lies, since this frame is under the decoder's.
+        let record = record.as_ref().map_err(|error| *error)?;
         let flat_class = parent
             .and_then(|index| self.classes.get(self.posts_of(index).start))
             .filter(|_| flat_post.is_some());
         let (flat_class, decode_classes) = (flat_class.copied().unwrap_or(0), self.decode_classes);
         self.install(request, parent, |mut draft, parent_posts| {
-            decode(&mut draft, &record, request.extent.offset, parent_posts)?;
+            decode(&mut draft, record, request.extent.offset, parent_posts)?;
             if let Some(decode_classes) = decode_classes {
-                decode_classes(&mut draft, &record, flat_class)?;
+                decode_classes(&mut draft, record, flat_class)?;
             }
             if let Some(edit) = edit.filter(|_| draft.slot.is_visible()) {
                 edit(draft);

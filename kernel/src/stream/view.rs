@@ -284,6 +284,7 @@ impl Terrain<'_> {
 
     /// Brings a view's watcher to `place`, so that they are in the same order as the views.
     #[cold]
+    #[inline(never)]
     fn seat(&mut self, place: usize, id: ViewId) {
         self.plan.is_stale = true;
         if !self

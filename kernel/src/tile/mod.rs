@@ -11,7 +11,7 @@ use core::ops::RangeInclusive;
 pub use editor::{Edits, TileEditor};
 pub(crate) use frame::{Frame, Scale};
 pub use sample::{Raster, Sample};
-pub(crate) use slot::{Bounds, Flags, Slot};
+pub(crate) use slot::{Flags, Slot};
 pub use writer::{Generator, TileWriter};
 
 use crate::{Area, ShortBuffer, TileKey, TileSize};
@@ -160,7 +160,7 @@ impl<'a> Tile<'a> {
         Look {
             texture_offset: [area.left as f32 / across, area.top as f32 / down],
             texture_scale: [span / across, span / down],
-            material: &self.frame.map.material,
+            material: self.frame.map.material.as_str(),
         }
     }
 

@@ -18,7 +18,6 @@ onload = async () => {
   const text = (id) => document.getElementById(id).textContent;
   const map = document.getElementById("map"), time = document.getElementById("time");
   const moveTo = (value) => { time.value = value; time.dispatchEvent(new Event("input")); return map.toDataURL(); };
-  await picture.decode();
   const start = moveTo(0);
   seen.push(`start ${text("clock")} ${text("legend")}`);
   const end = moveTo(time.max);
@@ -40,18 +39,42 @@ onload = async () => {
 fn the_report_works_offline_and_a_files_name_stays_text() -> anyhow::Result<()> {
     let folder = tempfile::tempdir()?;
     let (map, page) = (folder.path().join(NAME), folder.path().join("flight.html"));
-    fs::write(&map, pack::to_vec(&sample::heightmap(), &Default::default())?)?;
+    fs::write(
+        &map,
+        pack::to_vec(&sample::heightmap(), &Default::default())?,
+    )?;
     let (blob, options) = (BlobFile::open(&map)?, Options::default());
-    let report = fly(&blob, &Route::tour(blob.map(), options.speed_m_s), &options)?.report(&blob)?;
+    let report =
+        fly(&blob, &Route::tour(blob.map(), options.speed_m_s), &options)?.report(&blob)?;
     assert!(report.len() < 5_000_000 && !report.contains("http:") && !report.contains("https:"));
-    fs::write(&page, report.replace("</body>", &format!("{READER}</body>")))?;
+    fs::write(
+        &page,
+        report.replace("</body>", &format!("{READER}</body>")),
+    )?;
 
     let mut chromium = Command::new("chromium");
-    chromium.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]);
-    chromium.args(["--disable-component-update", "--disable-sync", "--virtual-time-budget=20000", "--dump-dom"]);
+    chromium.args([
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+    ]);
+    chromium.args([
+        "--disable-component-update",
+        "--disable-sync",
+        "--virtual-time-budget=20000",
+        "--dump-dom",
+    ]);
     // Chromium's sandbox refuses to start as root.
     chromium.args((fs::metadata(&page)?.uid() == 0).then_some("--no-sandbox"));
-    let output = chromium.arg(format!("--user-data-dir={}", folder.path().join("profile").display())).arg(&page).output()?;
+    let output = chromium
+        .arg(format!(
+            "--user-data-dir={}",
+            folder.path().join("profile").display()
+        ))
+        .arg(&page)
+        .output()?;
     let seen = String::from_utf8(output.stdout)?;
     for expected in [
         "start 0:00:00 27 of 27 slots:level 0 × ",
@@ -63,7 +86,10 @@ fn the_report_works_offline_and_a_files_name_stays_text() -> anyhow::Result<()> 
         "images 0",
         "name %3Cimg%20src%3Dx%20onerror%3Ddocument.title%3D1%3E%3C!--%3Cscript%3E%26amp%3B.tsk",
     ] {
-        assert!(seen.contains(expected) && !seen.contains("ERROR"), "no {expected:?} in {seen:.2000}");
+        assert!(
+            seen.contains(expected) && !seen.contains("ERROR"),
+            "no {expected:?} in {seen:.2000}"
+        );
     }
     Ok(())
 }

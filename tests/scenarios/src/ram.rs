@@ -11,17 +11,22 @@ use crate::{File, Platform};
 /// The posts in a tile of the default size.
 pub const TILE_POSTS: usize = TileSize::Posts33.posts_squared();
 
-/// Room for a tile that does not compress, with some layers.
-const READ_BYTES: usize = 2400;
-
-/// A table of `SLOTS`, posts for `TILES` tiles of the default size, and a read buffer.
-pub struct Ram<const SLOTS: usize, const TILES: usize> {
-    table: Table<SLOTS, 2, 4>,
+/// A table of `SLOTS`, posts for `TILES` tiles of the default size, and a read buffer: unless
+/// set, with room for one such tile that does not compress, and some layers.
+pub struct Ram<
+    const SLOTS: usize,
+    const TILES: usize,
+    const VIEWS: usize = 2,
+    const READ_BYTES: usize = 2400,
+> {
+    table: Table<SLOTS, VIEWS, 4>,
     posts: [[u16; TILE_POSTS]; TILES],
     buffer: [u8; READ_BYTES],
 }
 
-impl<const SLOTS: usize, const TILES: usize> Ram<SLOTS, TILES> {
+impl<const SLOTS: usize, const TILES: usize, const VIEWS: usize, const READ_BYTES: usize>
+    Ram<SLOTS, TILES, VIEWS, READ_BYTES>
+{
     /// All zeros, for a `static`.
     #[expect(clippy::new_without_default, reason = "too large for a board's stack")]
     pub const fn new() -> Self {
@@ -44,7 +49,9 @@ pub trait Memory {
     ) -> (Terrain<'a>, Device<'a>);
 }
 
-impl<const SLOTS: usize, const TILES: usize> Memory for Ram<SLOTS, TILES> {
+impl<const SLOTS: usize, const TILES: usize, const VIEWS: usize, const READ_BYTES: usize> Memory
+    for Ram<SLOTS, TILES, VIEWS, READ_BYTES>
+{
     fn start<'a>(
         &'a mut self,
         platform: &'a dyn Platform,

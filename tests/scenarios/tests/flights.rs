@@ -37,5 +37,8 @@ fn only_the_faulty_card_has_reads_refused() {
         values(&log, "reads").iter().all(|&reads| reads > 50),
         "{log:?}"
     );
-    assert!(matches!(values(&log, "refusals")[..], [0, (10..)]), "{log:?}");
+    assert!(
+        matches!(values(&log, "refusals")[..], [0, (10..)]),
+        "{log:?}"
+    );
 }

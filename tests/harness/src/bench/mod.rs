@@ -5,10 +5,12 @@ mod peer_tiles;
 mod print;
 mod results;
 mod subject;
+mod sweep;
 
 pub use print::{json_lines, table};
 pub use results::{Figure, Omission, Results};
 pub use subject::Subject;
+pub use sweep::sweep;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;

@@ -16,6 +16,9 @@ struct Arguments {
     /// Print one JSON object a line, not a table
     #[arg(long)]
     json: bool,
+    /// Instead, vary the tile size, the slots and the views on the Cortex-M4F
+    #[arg(long, conflicts_with_all = ["json", "record"])]
+    sweep: bool,
     /// Make this run the baseline that tests/run compares with
     #[arg(long, conflicts_with = "heightmap")]
     record: bool,
@@ -27,6 +30,9 @@ fn main() -> Result<()> {
         Some(path) => Subject::open(path)?,
         None => Subject::sample()?,
     };
+    if arguments.sweep {
+        return Ok(stdout().write_all(bench::sweep(&subject)?.as_bytes())?);
+    }
     eprintln!("Measuring {} on four boards and the desktop", subject.name);
     let results = bench::measure(&subject)?;
     let text = match arguments.json {

@@ -16,7 +16,7 @@ const TILES_A_FRAME: u32 = 2;
 /// Is shown each tile that counts towards `load`, with its columns and rows in use.
 pub type Witness<'a> = &'a mut dyn FnMut(Tile, [usize; 2]);
 
-fn view_over(terrain: &Terrain, position: Position) -> View {
+pub(super) fn view_over(terrain: &Terrain, position: Position) -> View {
     let ground = terrain.height_at(position).estimate();
     View::at(position).with_altitude_m(ground.map_or(f32::NAN, |ground| ground.height_m + 100.0))
 }
@@ -79,7 +79,7 @@ pub fn holds_full_detail(platform: &dyn Platform, memory: &mut dyn Memory, slots
 }
 
 /// Loads tiles, measuring the kernel's two calls and not the read between them.
-struct Loads<'a> {
+pub(super) struct Loads<'a> {
     platform: &'a dyn Platform,
     witness: Witness<'a>,
     blob_id: u32,
@@ -90,7 +90,11 @@ struct Loads<'a> {
 
 impl<'a> Loads<'a> {
     #[inline(never)]
-    fn new(platform: &'a dyn Platform, device: &mut Device, witness: Witness<'a>) -> (Self, Track) {
+    pub fn new(
+        platform: &'a dyn Platform,
+        device: &mut Device,
+        witness: Witness<'a>,
+    ) -> (Self, Track) {
         let header = device.header();
         let loads = Self {
             platform,
@@ -105,7 +109,7 @@ impl<'a> Loads<'a> {
 
     /// Says whether there was anything to load.
     #[inline(never)]
-    fn load_one(&mut self, terrain: &mut Terrain, device: &mut Device) -> bool {
+    pub fn load_one(&mut self, terrain: &mut Terrain, device: &mut Device) -> bool {
         let (time, request) = timed(self.platform, || terrain.request());
         let Some(request) = request else {
             self.idle_requests.add(time, 1);
@@ -127,7 +131,7 @@ impl<'a> Loads<'a> {
         true
     }
 
-    fn report(&self) {
+    pub fn report(&self) {
         let platform = self.platform;
         self.deliveries.report(platform, "load", NOTHING_TO_DECODE);
         self.requests

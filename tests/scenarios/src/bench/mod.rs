@@ -8,6 +8,7 @@ mod heights;
 pub mod kinavis;
 mod meshes;
 pub mod sight;
+pub mod sweep;
 mod tally;
 mod track;
 

@@ -1,6 +1,6 @@
-use tussock::Map;
 use tussock::geo::graticule::{GlobeGraticule, GlobeLine, MapGraticule, MapLine};
 use tussock::geo::{Chart, Fit, Georeference};
+use tussock::{Map, Material};
 
 use crate::{any, keep_each};
 
@@ -11,6 +11,8 @@ pub fn call() {
         Georeference::geographic(_, _, _);
         Georeference::fitted(_, _);
 
+        Material::as_str(_);
+        Material::try_from({ any::<&str>() });
         Map::ground_cell_m(_, _);
         Map::position_latlon_e7(_, _, _);
         Map::position_latlon(_, _, _);
