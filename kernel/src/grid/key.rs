@@ -121,8 +121,8 @@ impl TileKey {
         Area {
             left,
             top,
-            right: left.saturating_add(1 << shift),
-            bottom: top.saturating_add(1 << shift),
+            right: left.wrapping_add(1 << shift),
+            bottom: top.wrapping_add(1 << shift),
         }
     }
 

@@ -286,14 +286,17 @@ impl Terrain<'_> {
             let old = self
                 .index
                 .find(key)
-                .map(|(old, slot)| (old, self.ends_branch(slot)));
-            if let Some((old, _)) = old {
-                self.index.remove(old);
-            }
+                .map(|(old, slot)| (old, self.ends_branch(slot), slot.flags));
+            let (ended, is_wanted) = match old {
+                Some((old, ended, flags)) => {
+                    self.index.remove(old);
+                    (ended, flags.contains(Flags::WANTED))
+                }
+                None => (false, self.plan.awaits(target)),
+            };
             // The plan took it that there is something under each tile that it had not seen.
-            let ended = old.is_some_and(|(_, ended)| ended);
             self.plan.is_stale |= key.level > Level::FINEST && (ended || self.ends_branch(slot));
-            slot.flags.set(Flags::WANTED, self.plan.contains(target));
+            slot.flags.set(Flags::WANTED, is_wanted);
             self.has_news = true;
         }
         self.index.insert(index, slot);

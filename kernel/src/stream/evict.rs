@@ -6,6 +6,8 @@ use crate::tile::{Flags, Slot};
 
 /// How many unwanted tiles are compared for each eviction, however large the table is.
 const CANDIDATES: usize = 4;
+/// How many slots are searched for the others, once one has been found.
+const SEARCH_SLOTS: usize = 48;
 
 impl Terrain<'_> {
     /// Frees a slot for `key`, sparing `parent`'s. Wanted tiles go only if `may_take_wanted`.
@@ -33,7 +35,9 @@ impl Terrain<'_> {
         let slots = self.index.slots.len();
         let (mut index, mut left, mut furthest) =
             (usize::from(self.eviction_hand), CANDIDATES, None);
-        for _ in 0..slots {
+        let mut slots_left = slots;
+        while slots_left > 0 && left > 0 {
+            slots_left -= 1;
             index = if index + 1 < slots { index + 1 } else { 0 };
             let slot = self.index.slots.get(index)?;
             if slot.flags.contains(Flags::WANTED) || parent == Some(index) {
@@ -47,10 +51,7 @@ impl Terrain<'_> {
             if furthest.is_none_or(|(best, _)| distance > best) {
                 furthest = Some((distance, index));
             }
-            left -= 1;
-            if left == 0 {
-                break;
-            }
+            (left, slots_left) = (left - 1, slots_left.min(SEARCH_SLOTS));
         }
         self.eviction_hand = index as u16;
         furthest.map(|(_, index)| index)
@@ -82,7 +83,7 @@ impl Terrain<'_> {
     /// The plan leaves one slot spare, and a descent to a tile that has no slot coming to it (one
     /// that is dirty, or asked for outright) needs two. The plan loads this tile again afterwards.
     fn least_wanted(&mut self, parent: Option<usize>) -> Option<usize> {
-        self.plan.done = 0;
+        (self.plan.done, self.plan.resident) = (0, 0);
         let mut worst = None;
         for &want in self.plan.wants() {
             if let Some((index, slot)) = self.index.find(want.key())

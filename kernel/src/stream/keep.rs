@@ -225,7 +225,7 @@ impl Terrain<'_> {
             tiles += 1;
             let is_missing = self.is_missing(key);
             let is_left_out =
-                is_missing && !self.plan.is_stale && !self.plan.contains(Target::tile(key, false));
+                is_missing && !self.plan.is_stale && !self.plan.awaits(Target::tile(key, false));
             if is_left_out || tiles > self.index.capacity() {
                 return Some(Readiness::TooLarge);
             }

@@ -87,6 +87,7 @@ impl<const SLOTS: usize, const VIEWS: usize, const KEEPS: usize> Table<SLOTS, VI
                 SLOTS >= MIN_SLOTS,
                 "a pool needs 3 slots: the root, a parent and a child"
             );
+            assert!(VIEWS <= 32, "a pool has 32 views at most");
             assert!(SLOTS <= MAX_SLOTS, "a pool has 16,384 slots at most");
         }
         Self {

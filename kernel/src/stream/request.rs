@@ -174,7 +174,7 @@ impl Terrain<'_> {
                 // Unwanted ancestors pass through the one spare slot, so only one descent at a time.
                 Step::Read(target, extent) => {
                     if self.in_flight.0.is_empty()
-                        || !self.in_flight.contains(target) && self.plan.contains(target)
+                        || !self.in_flight.contains(target) && self.plan.awaits(target)
                     {
                         return self.issue(target, extent);
                     }

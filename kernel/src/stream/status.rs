@@ -69,7 +69,7 @@ impl Terrain<'_> {
                 TileState::None
             }
             None if self.in_flight.contains(target) => TileState::Preparing,
-            None if self.plan.contains(target) => TileState::Queued,
+            None if self.plan.awaits(target) => TileState::Queued,
             None => TileState::None,
         }
     }

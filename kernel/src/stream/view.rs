@@ -155,10 +155,10 @@ impl Watcher {
         ]
     }
 
-    fn has_moved(&self, view: &View, config: &Config) -> bool {
+    fn has_moved(&self, view: &View, config: &Config, slack: u8) -> bool {
         let apart = |[ax, ay]: [i32; 2], [bx, by]: [i32; 2]| ax.abs_diff(bx).max(ay.abs_diff(by));
         !self.is_settled
-            || apart(view.position.post(), self.cell()) > self.slack.into()
+            || apart(view.position.post(), self.cell()) > slack.into()
             || apart(self.ahead_cells_at(view.velocity_m_s), self.ahead_cells)
                 > u32::from(self.slack) * 2
             || view.radius_m.unwrap_or(config.radius_m).to_bits() != self.full_radius_m.to_bits()
@@ -263,13 +263,19 @@ impl Terrain<'_> {
             {
                 self.seat(place, view.id);
             }
-            self.follow(place, view);
+            self.follow(place, view, false);
         }
         if views.len() < self.watchers.len() {
             self.watchers.truncate(views.len());
             self.plan.is_stale = true;
         }
         self.has_news = false;
+        // Views that would soon need a plan of their own share this one.
+        if self.plan.is_stale && views.len() > 1 {
+            for (place, view) in views.iter().enumerate().take(self.watchers.len()) {
+                self.follow(place, view, true);
+            }
+        }
         self.refresh_plan();
     }
 
@@ -305,14 +311,20 @@ impl Terrain<'_> {
         }
     }
 
-    fn follow(&mut self, place: usize, view: &View) -> Option<()> {
+    #[inline(never)]
+    fn follow(&mut self, place: usize, view: &View, is_planning: bool) -> Option<()> {
         let watcher = self
             .watchers
             .get_mut(place)
             .filter(|_| !view.position.is_nowhere())?;
+        let slack = if is_planning {
+            watcher.slack / 2
+        } else {
+            watcher.slack
+        };
         // With too few slots for all the tiles in its slack, a view has only the one it was on.
         let is_cramped = self.plan.shortfall == Shortfall::UnderView;
-        let has_moved = watcher.has_moved(view, &self.config)
+        let has_moved = watcher.has_moved(view, &self.config, slack)
             || is_cramped && watcher.has_left_tile(view, &self.frame);
         if has_moved {
             watcher.move_to(view, &self.config, &self.frame);

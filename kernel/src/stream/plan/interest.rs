@@ -56,25 +56,20 @@ impl Square {
 pub(crate) struct Verdict {
     /// The rank of the tile itself.
     pub own: Rank,
-    /// No tile under it ranks better than this.
+    /// No tile under it ranks better than this; and in which quadrant to look for the best.
     pub under: Rank,
-    /// The quadrant in which to look for the best of those.
-    pub first: u8,
 }
 
 impl Verdict {
     pub const UNWANTED: Self = Self {
         own: Rank::UNWANTED,
         under: Rank::UNWANTED,
-        first: 0,
     };
 
     #[inline]
     pub fn merge(&mut self, other: Self) {
         self.own = self.own.min(other.own);
-        if other.under < self.under {
-            (self.under, self.first) = (other.under, other.first);
-        }
+        self.under = self.under.min(other.under);
     }
 
     /// Without whatever ranks at `limit` or worse.
@@ -90,7 +85,6 @@ impl Verdict {
         Self {
             own: within(self.own),
             under: within(self.under),
-            ..self
         }
     }
 
@@ -189,8 +183,7 @@ impl Bands {
         };
         Verdict {
             own,
-            under: best,
-            first: square.quadrant_nearest(self.centre),
+            under: best.in_quadrant(square.quadrant_nearest(self.centre)),
         }
     }
 }
@@ -248,8 +241,7 @@ impl Corridor {
         } else {
             Verdict {
                 own: Rank::UNWANTED,
-                under: rank,
-                first: square.quadrant_nearest(self.from),
+                under: rank.in_quadrant(square.quadrant_nearest(self.from)),
             }
         }
     }

@@ -16,6 +16,7 @@ use shortlist::Shortlist;
 use super::Terrain;
 use super::keep::judge_kept;
 use super::request::Target;
+use super::view::Watcher;
 use crate::grid::Walk;
 use crate::tile::{Flags, Slot};
 use crate::{Level, TileKey};
@@ -23,6 +24,8 @@ use crate::{Level, TileKey};
 /// The wanted tiles: those that were resident when it was made, and then the rest, best first.
 pub(super) struct Plan<'a> {
     wants: &'a mut VecView<Want>,
+    /// The wants before this one are resident.
+    pub resident: usize,
     /// The wants before this one are resident, or are waiting for a retry.
     pub done: usize,
     pub is_stale: bool,
@@ -38,6 +41,7 @@ impl<'a> Plan<'a> {
         wants.clear();
         Self {
             wants,
+            resident: 0,
             done: 0,
             is_stale: false,
             number: 0,
@@ -48,6 +52,7 @@ impl<'a> Plan<'a> {
 
     pub fn clear(&mut self) {
         self.wants.clear();
+        self.resident = 0;
         (self.done, self.is_stale, self.shortfall) = (0, false, Shortfall::None);
     }
 
@@ -64,13 +69,15 @@ impl<'a> Plan<'a> {
         self.wants
     }
 
+    /// Whether a tile that is missing or dirty is wanted.
     #[inline(never)]
-    pub fn contains(&self, target: Target) -> bool {
+    pub fn awaits(&self, target: Target) -> bool {
         let tile = Want::new(Rank::ROOT, target.key());
         let is_tile = |want: &Want| want.is_same_tile(tile);
         // It is nearly always the first that is not done.
+        let rest = self.wants.get(self.resident..).unwrap_or_default();
         target.tag < Slot::HIDDEN
-            && (self.wants.get(self.done).is_some_and(is_tile) || self.wants.iter().any(is_tile))
+            && (self.wants.get(self.done).is_some_and(is_tile) || rest.iter().any(is_tile))
     }
 }
 
@@ -111,19 +118,30 @@ impl Terrain<'_> {
         let plan = &mut self.plan;
         (plan.done, plan.is_stale, plan.shortfall) = (0, false, best_refused.rank().shortfall());
         plan.number = plan.number.wrapping_add(1);
+        trace!(
+            "planned {} tiles, short of {}",
+            plan.wants.len(),
+            plan.shortfall
+        );
 
         let mut seen = Flags::empty();
         for slot in self.index.slots.iter_mut() {
             seen |= slot.flags;
             slot.flags -= Flags::WANTED;
         }
-        let has_dirty = seen.contains(Flags::DIRTY);
+        self.mark_wanted();
+        if seen.contains(Flags::DIRTY) {
+            self.drop_dirty_unwanted();
+        }
+    }
+
+    /// Flags the wanted tiles that are resident, and sorts the others for loading.
+    fn mark_wanted(&mut self) {
+        let plan = &mut self.plan;
         for place in 0..plan.wants.len() {
-            let index = plan
-                .key(place)
-                .and_then(|key| self.index.find(key))
-                .map(|(index, _)| index);
-            let Some(slot) = index.and_then(|index| self.index.slots.get_mut(index)) else {
+            let found = plan.key(place).and_then(|key| self.index.find(key));
+            let index = found.map_or(usize::MAX, |(index, _)| index);
+            let Some(slot) = self.index.slots.get_mut(index) else {
                 continue;
             };
             slot.flags |= Flags::WANTED;
@@ -134,23 +152,18 @@ impl Terrain<'_> {
                 plan.done += 1;
             }
         }
+        plan.resident = plan.done;
         shortlist::sort(plan.wants.get_mut(plan.done..).unwrap_or_default());
-        // Nothing would load these again, and they would hide coarser tiles that are up to date.
-        for index in 0..if has_dirty { self.index.slots.len() } else { 0 } {
-            let flags = self
-                .index
-                .slots
-                .get(index)
-                .map(|slot| slot.flags & (Flags::DIRTY | Flags::WANTED));
-            if flags == Some(Flags::DIRTY) {
+    }
+
+    /// Nothing would load these again, and they would hide coarser tiles that are up to date.
+    fn drop_dirty_unwanted(&mut self) {
+        let is_doomed = |slot: &Slot| slot.flags & (Flags::DIRTY | Flags::WANTED) == Flags::DIRTY;
+        for index in 0..self.index.slots.len() {
+            if self.index.slots.get(index).is_some_and(is_doomed) {
                 self.index.remove(index);
             }
         }
-        trace!(
-            "planned {} tiles, short of {}",
-            plan.wants.len(),
-            plan.shortfall
-        );
     }
 
     /// Lists the best `room` tiles below the root, and gives the best that was left out.
@@ -166,46 +179,55 @@ impl Terrain<'_> {
             &[]
         };
         let mut list = Shortlist::new(self.plan.wants, room);
-        let mut walk = Walk::new(frame.root);
-        // Views want nothing under the tile at this level that the walk is in.
-        let mut tolerated = Level::FINEST;
+        let (mut walk, has_kept) = (Walk::new(frame.root), !self.kept.is_empty());
+        // A bit for each view that wants anything under the tile that the walk is in, at each level.
+        let mut keen = [u32::MAX; 32];
         while let Some(key) = walk.next() {
             let Some(square) = Square::of(frame, key) else {
                 continue;
             };
-            let mut verdict = Verdict::UNWANTED;
-            if key.level >= tolerated {
-                tolerated = Level::FINEST;
-                for watcher in watchers {
-                    verdict.merge(watcher.bands.judge(&square));
-                    if let Some(ahead) = &watcher.ahead {
-                        verdict.merge(ahead.judge(Tier::Ahead, Level::FINEST, &square));
-                    }
-                }
+            let level = usize::from(key.level.0);
+            let (mut verdict, mut still_keen) =
+                judge_views(watchers, keen[(level + 1) % 32], &square);
+            if verdict.own.min(verdict.under) == Rank::UNWANTED && !has_kept {
+                continue;
             }
-            if verdict.under != Rank::UNWANTED
-                && self
-                    .index
-                    .find(key)
-                    .is_some_and(|(_, slot)| ends_branch(slot, tolerance))
-            {
-                (verdict, tolerated) = (verdict.ending_here(), key.level);
+            let is_end = |(_, slot)| ends_branch(slot, tolerance);
+            if still_keen != 0 && self.index.find(key).is_some_and(is_end) {
+                (verdict, still_keen) = (verdict.ending_here(), 0);
             }
-            if !self.kept.is_empty() {
-                verdict.merge(
-                    judge_kept(self.kept.iter(), &self.index, key, &square)
-                        .within(self.plan.kept_limit, key),
-                );
+            keen[level % 32] = still_keen;
+            if has_kept {
+                let kept = judge_kept(self.kept.iter(), &self.index, key, &square);
+                verdict.merge(kept.within(self.plan.kept_limit, key));
             }
             if verdict.own != Rank::UNWANTED && key.level < frame.root.level {
                 list.offer(Want::new(verdict.own, key));
             }
             if verdict.under != Rank::UNWANTED && list.has_room_for(Want::new(verdict.under, key)) {
-                walk.descend(verdict.first.into());
+                walk.descend(verdict.under.quadrant());
             }
         }
         list.best_refused()
     }
+}
+
+/// What the views with a bit in `keen` make of a tile, and which of them want anything under it.
+#[inline]
+fn judge_views(watchers: &[Watcher], keen: u32, square: &Square) -> (Verdict, u32) {
+    let (mut all, mut still_keen, mut bit) = (Verdict::UNWANTED, 0, 1u32);
+    for watcher in watchers {
+        if keen & bit != 0 {
+            let mut one = watcher.bands.judge(square);
+            if let Some(ahead) = &watcher.ahead {
+                one.merge(ahead.judge(Tier::Ahead, Level::FINEST, square));
+            }
+            still_keen |= if one.under == Rank::UNWANTED { 0 } else { bit };
+            all.merge(one);
+        }
+        bit <<= 1;
+    }
+    (all, still_keen)
 }
 
 fn ends_branch(slot: &Slot, tolerance: Option<u16>) -> bool {

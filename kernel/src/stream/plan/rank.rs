@@ -11,6 +11,9 @@ pub(crate) enum Tier {
 }
 
 /// How much a tile is wanted; lower is better. By tier, then level, then priority, then distance.
+///
+/// Its lowest two bits are no part of that. They carry a quadrant, so that a verdict fits in two
+/// registers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Rank(u32);
 
@@ -34,17 +37,27 @@ pub enum Shortfall {
 impl Rank {
     const BITS: u32 = 27;
     pub const ROOT: Self = Self(0);
-    pub const UNWANTED: Self = Self((1 << Self::BITS) - 1);
+    pub const UNWANTED: Self = Self(((1 << Self::BITS) - 1) << 2);
 
     #[inline]
     pub fn new(tier: Tier, priority: u8, distance: Distance) -> Self {
-        Self((tier as u32) << 25 | u32::from(!priority) << 12 | u32::from(distance.0))
+        Self((tier as u32) << 27 | u32::from(!priority) << 14 | u32::from(distance.0) << 2)
     }
 
     /// The same, for a rank made at level 0, at another level.
     #[inline]
     pub fn at_level(self, level: u8) -> Self {
-        Self(self.0 | u32::from(level & 31) << 20)
+        Self(self.0 | u32::from(level & 31) << 22)
+    }
+
+    /// The same, for a tile that lies in this quadrant.
+    #[inline]
+    pub fn in_quadrant(self, quadrant: u8) -> Self {
+        Self(self.0 | u32::from(quadrant))
+    }
+
+    pub const fn quadrant(self) -> usize {
+        self.0 as usize & 3
     }
 
     /// What is lost if this is the best rank to go without a slot.
@@ -70,19 +83,19 @@ pub(crate) struct Want(u64);
 impl Want {
     const KEY_BITS: u32 = u64::BITS - Rank::BITS;
     /// Worse than any tile's.
-    pub const NONE: Self = Self((Rank::UNWANTED.0 as u64) << Self::KEY_BITS);
+    pub const NONE: Self = Self((Rank::UNWANTED.0 as u64 >> 2) << Self::KEY_BITS);
 
     #[inline]
     pub fn new(rank: Rank, key: TileKey) -> Self {
         Self(
-            u64::from(rank.0) << Self::KEY_BITS
+            u64::from(rank.0 >> 2) << Self::KEY_BITS
                 | u64::from(key.corner()) << 5
                 | u64::from(!key.level.0 & 31),
         )
     }
 
     pub const fn rank(self) -> Rank {
-        Rank((self.0 >> Self::KEY_BITS) as u32)
+        Rank(((self.0 >> Self::KEY_BITS) as u32) << 2)
     }
 
     pub const fn key(self) -> TileKey {

@@ -36,14 +36,18 @@ impl<'l> Shortlist<'l> {
 
     #[inline]
     pub fn offer(&mut self, want: Want) {
-        if !self.has_room_for(want) {
-            return;
+        if self.wants.len() + 1 >= self.room || self.wants.push(want).is_err() {
+            self.offer_at_the_limit(want);
         }
-        if self.wants.len() < self.room {
-            if self.wants.push(want).is_ok() && self.wants.len() == self.room {
-                heapify(self.wants);
-            }
-        } else if let Some(&worst) = self.wants.first() {
+    }
+
+    #[inline(never)]
+    fn offer_at_the_limit(&mut self, want: Want) {
+        if self.wants.len() < self.room && self.wants.push(want).is_ok() {
+            heapify(self.wants);
+        } else if self.has_room_for(want)
+            && let Some(&worst) = self.wants.first()
+        {
             self.best_refused = self.best_refused.min(worst);
             sink(self.wants, 0, want);
         }
