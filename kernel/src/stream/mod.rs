@@ -19,6 +19,7 @@ mod evict;
 mod index;
 mod keep;
 mod load;
+mod open;
 mod patches;
 mod plan;
 mod pool;
@@ -27,6 +28,7 @@ mod retry;
 mod status;
 mod terrain;
 mod view;
+mod watcher;
 
 pub use config::Config;
 pub use error::{Fault, LoadError, MapError};

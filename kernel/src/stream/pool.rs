@@ -3,7 +3,7 @@ use heapless::Vec;
 use super::Terrain;
 use super::keep::Kept;
 use super::plan::Want;
-use super::view::Watcher;
+use super::watcher::Watcher;
 use crate::TileSize;
 use crate::tile::{Frame, Slot};
 

@@ -5,16 +5,16 @@ use heapless::VecView;
 use super::decode::{DecodeClasses, decode_classes};
 use super::index::Index;
 use super::keep::Kept;
+use super::open::OpenBlob;
 use super::plan::Plan;
 use super::pool::MIN_SLOTS;
 use super::request::InFlight;
 use super::retry::Retry;
-use super::view::Watcher;
+use super::watcher::Watcher;
 use super::{Config, Pool, Table};
-use crate::blob::Extent;
 use crate::buffer::front;
 use crate::tile::{Flags, Frame, Slot};
-use crate::{Area, Level, Look, Map, Position, ShortBuffer, Tile, TileKey, TileSize};
+use crate::{Area, Look, Map, Position, ShortBuffer, Tile, TileKey, TileSize};
 
 /// A map, streamed through a [`Pool`].
 ///
@@ -64,16 +64,6 @@ pub struct Terrain<'a> {
     /// Where the open map's tiles are stored; `None` for a generated one.
     pub(super) blob: Option<OpenBlob>,
     pub(crate) frame: Frame,
-}
-
-/// What the streamer keeps of a [`Header`](crate::blob::Header), besides its map.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct OpenBlob {
-    pub id: u32,
-    pub root: Extent,
-    pub mirror_level: Level,
-    pub mirror_distance: u64,
-    pub has_classes: bool,
 }
 
 impl<'a> Terrain<'a> {

@@ -16,7 +16,7 @@ use shortlist::Shortlist;
 use super::Terrain;
 use super::keep::judge_kept;
 use super::request::Target;
-use super::view::Watcher;
+use super::watcher::Watcher;
 use crate::grid::Walk;
 use crate::tile::{Flags, Slot};
 use crate::{Level, TileKey};

@@ -2,23 +2,16 @@
 
 use desktop_tests::{Memory, World, settle};
 use tussock::{
-    Config, Keep, KeepError, KeepId, Level, Position, Readiness, Shortfall, Terrain, TileSize, View,
+    Config, Keep, KeepError, KeepId, Level, Position, Readiness, Shortfall, TileSize, View,
 };
+
+use crate::level_at;
 
 const HOME: KeepId = KeepId(3);
 const VIEW: View = View::at(Position::at_post(104, 104));
 
 fn world() -> World {
     World::hills(700, 600, 90.0, TileSize::Posts17)
-}
-
-fn level_at(terrain: &Terrain<'_>, x: u32, y: u32) -> u8 {
-    terrain
-        .tile_at(Position::at_post(x, y))
-        .unwrap()
-        .key()
-        .level
-        .0
 }
 
 #[test]
@@ -30,8 +23,11 @@ fn velocity_loads_ground_before_it_is_reached() {
         &mut &world.blob[..],
         &[VIEW.with_velocity([900.0, 900.0])],
     );
-    assert!((104..=204).all(|along| level_at(&terrain, along, along) == 0));
-    assert!(level_at(&terrain, 204, 104) > 0 && level_at(&terrain, 60, 60) > 0);
+    assert!((104..=204).all(|along| level_at(&terrain, Position::at_post(along, along)) == 0));
+    assert!(
+        level_at(&terrain, Position::at_post(204, 104)) > 0
+            && level_at(&terrain, Position::at_post(60, 60)) > 0
+    );
 }
 
 #[test]
@@ -67,7 +63,10 @@ fn a_kept_place_stays_while_the_view_wanders_and_can_be_moved() {
                 &[View::at(Position::at_post(along, along / 2))],
             );
             assert_eq!(
-                (terrain.readiness(HOME), level_at(&terrain, x, y)),
+                (
+                    terrain.readiness(HOME),
+                    level_at(&terrain, Position::at_post(x, y))
+                ),
                 (Some(Readiness::Ready), 0)
             );
         }
@@ -75,7 +74,7 @@ fn a_kept_place_stays_while_the_view_wanders_and_can_be_moved() {
     terrain.release(HOME);
     settle(&mut terrain, &mut &world.blob[..], &[VIEW]);
     assert_eq!(terrain.readiness(HOME), None);
-    assert!(level_at(&terrain, 24, 408) > 0);
+    assert!(level_at(&terrain, Position::at_post(24, 408)) > 0);
 }
 
 #[test]
@@ -87,11 +86,11 @@ fn a_route_is_kept_along_its_legs_and_not_across_their_box() {
     terrain.keep(HOME, Keep::route(&route, 250.0)).unwrap();
     settle(&mut terrain, &mut &world.blob[..], &[]);
     assert_eq!(terrain.readiness(HOME), Some(Readiness::Ready));
-    assert!(
-        (50..350).all(|along| level_at(&terrain, along + 3, along) == 0
-            && level_at(&terrain, along + 300, 352) == 0)
-    );
-    assert!(level_at(&terrain, 300, 100) > 0);
+    assert!((50..350).all(
+        |along| level_at(&terrain, Position::at_post(along + 3, along)) == 0
+            && level_at(&terrain, Position::at_post(along + 300, 352)) == 0
+    ));
+    assert!(level_at(&terrain, Position::at_post(300, 100)) > 0);
     assert_eq!(
         terrain.keep(KeepId(0), Keep::route(&[route[0]; 8], 1.0)),
         Err(KeepError::TooMany { needed: 9, room: 8 })
@@ -116,7 +115,7 @@ fn kept_ground_cannot_take_more_than_its_share() {
         8
     );
     assert_eq!(terrain.status().shortfall, Shortfall::FarField);
-    assert_eq!(level_at(&terrain, 504, 504), 0);
+    assert_eq!(level_at(&terrain, Position::at_post(504, 504)), 0);
 }
 
 #[test]
@@ -132,7 +131,10 @@ fn a_moving_map_gets_its_rectangle_at_its_level() {
         (Some(Readiness::Ready), 1 + 3 * 2)
     );
     assert_eq!(
-        [level_at(&terrain, 130, 130), level_at(&terrain, 310, 250)],
+        [
+            level_at(&terrain, Position::at_post(130, 130)),
+            level_at(&terrain, Position::at_post(310, 250))
+        ],
         [2, 2]
     );
 }

@@ -6,3 +6,7 @@ mod generated;
 mod keeps;
 mod residency;
 mod tiles;
+
+fn level_at(terrain: &tussock::Terrain<'_>, position: tussock::Position) -> u8 {
+    terrain.tile_at(position).unwrap().key().level.0
+}

@@ -3,18 +3,15 @@
 use desktop_tests::{Memory, VOID, World, check_cover, check_height, settle};
 use fastrand::Rng;
 use tussock::{
-    Budget, Config, Height, Level, Map, Position, Shortfall, Terrain, TileSize, View, ViewId,
-    ram_bytes,
+    Budget, Config, Height, Level, Map, Position, Shortfall, TileSize, View, ViewId, ram_bytes,
 };
+
+use crate::level_at;
 
 const CORNER: Position = Position::at_post(256, 256);
 
 fn world() -> World {
     World::hills(700, 600, 90.0, TileSize::Posts17)
-}
-
-fn level_at(terrain: &Terrain<'_>, position: Position) -> u8 {
-    terrain.tile_at(position).unwrap().key().level.0
 }
 
 #[test]
