@@ -67,6 +67,18 @@ pub(super) fn from_degrees_f32(degrees: f32) -> i32 {
     from_degrees(f64::from(within_turn)).unwrap_or(0)
 }
 
+/// Whether a latitude is within ±90° and a longitude within ±180°.
+#[inline(always)]
+pub(super) const fn is_on_globe(latitude: i32, longitude: i32) -> bool {
+    let from_pole = QUARTER_TURN.wrapping_sub(latitude) as u32;
+    let from_meridian = longitude.unsigned_abs();
+    (if from_pole > from_meridian {
+        from_pole
+    } else {
+        from_meridian
+    }) <= HALF_TURN as u32
+}
+
 /// How far east of `seam` a longitude lies: 0 to 360°.
 pub(super) const fn east_of(seam: i32, longitude: i32) -> u32 {
     let turn = if longitude < seam { TURN } else { 0 };

@@ -87,10 +87,14 @@ impl Georeference {
 
     #[inline(always)]
     pub(super) fn mapping(&self) -> Option<Mapping<'_>> {
-        let words = self.words.get(GROUND_WORDS..)?;
         match self.chart {
-            None => Linear::read(words).map(Mapping::Linear),
-            Some(chart) => Fitted::read(chart, words).map(Mapping::Fitted),
+            None => {
+                let words = self.words.get(GROUND_WORDS..GROUND_WORDS + Linear::WORDS)?;
+                Linear::read(words).map(Mapping::Linear)
+            }
+            Some(chart) => {
+                Fitted::read(chart, self.words.get(GROUND_WORDS..)?).map(Mapping::Fitted)
+            }
         }
     }
 

@@ -11,12 +11,10 @@ impl Map {
     /// the latitude is past ±90° or the longitude past ±180°, and far outside a projected map.
     #[inline]
     pub fn position_latlon_e7(&self, latitude_e7: i32, longitude_e7: i32) -> Position {
-        let within = |angle: i32, limit: i32| angle.wrapping_add(limit) as u32 <= 2 * limit as u32;
-        if !(within(latitude_e7, QUARTER_TURN) && within(longitude_e7, HALF_TURN)) {
-            return Position::NOWHERE;
-        }
         match self.mapping() {
-            Some(Mapping::Linear(linear)) => linear.position(latitude_e7, longitude_e7),
+            Some(Mapping::Linear(linear)) if angle::is_on_globe(latitude_e7, longitude_e7) => {
+                linear.position(latitude_e7, longitude_e7)
+            }
             _ => self.fitted_position(latitude_e7, longitude_e7),
         }
     }
@@ -24,10 +22,12 @@ impl Map {
     // Apart, so that a geographic grid does not pay for the registers that this needs.
     #[inline(never)]
     fn fitted_position(&self, latitude_e7: i32, longitude_e7: i32) -> Position {
-        let Some(Mapping::Fitted(fitted)) = self.mapping() else {
-            return Position::NOWHERE;
-        };
-        (fitted.position(latitude_e7, longitude_e7)).unwrap_or(Position::NOWHERE)
+        match self.mapping() {
+            Some(Mapping::Fitted(fitted)) if angle::is_on_globe(latitude_e7, longitude_e7) => {
+                (fitted.position(latitude_e7, longitude_e7)).unwrap_or(Position::NOWHERE)
+            }
+            _ => Position::NOWHERE,
+        }
     }
 
     /// The position at a WGS 84 latitude and longitude in degrees.

@@ -18,6 +18,8 @@ pub(super) struct Linear<'a> {
 struct Axis<'a>(&'a [i32; 4]);
 
 impl<'a> Linear<'a> {
+    pub(super) const WORDS: usize = 9;
+
     pub(super) fn words(
         [north, west]: [f64; 2],
         step: [f64; 2],
@@ -39,7 +41,7 @@ impl<'a> Linear<'a> {
 
     #[inline(always)]
     pub(super) fn read(words: &'a [i32]) -> Option<Self> {
-        let [seam, axes @ ..] = words.first_chunk::<9>()?;
+        let [seam, axes @ ..] = words.first_chunk::<{ Linear::WORDS }>()?;
         Some(Self {
             seam: *seam,
             x: Axis(axes.first_chunk()?),

@@ -23,15 +23,25 @@ pub(super) fn tile_beyond<'a>(
     (!next.slot.flags.contains(Flags::ALL_VOID)).then_some(next)
 }
 
+#[inline(never)]
+fn posts_beyond<'a>(
+    terrain: &'a Terrain<'_>,
+    tile: &Tile<'_>,
+    side: Side,
+) -> (&'a [u16], Option<u16>) {
+    let next = tile_beyond(terrain, *tile, side);
+    next.map_or((&[], None), |next| {
+        (next.posts, Surface::of(next).void_post)
+    })
+}
+
 impl<'a> Slopes<'a> {
     pub fn of(terrain: &'a Terrain<'_>, tile: Tile<'a>, cell_m: [f32; 2]) -> Self {
         let surface = Surface::of(tile);
         let step_m = tile.frame.scale.step_m / (8192 << surface.level) as f32;
         let mut beyond = [(&[][..], None); 4];
         for (side, beyond) in Side::ALL.into_iter().zip(&mut beyond) {
-            if let Some(next) = tile_beyond(terrain, tile, side) {
-                *beyond = (next.posts, Surface::of(next).void_post);
-            }
+            *beyond = posts_beyond(terrain, &tile, side);
         }
         Self {
             surface,

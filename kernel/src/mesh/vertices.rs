@@ -203,6 +203,7 @@ impl Mesh<'_> {
     }
 
     /// Where the map's edge crosses the diagonal of the `nth` cell along a side that it cuts.
+    #[inline(never)]
     fn kink(&self, side: Side, nth: usize) -> [u32; 2] {
         let [first, last] = side.ends(self.area);
         let width = side.across(self.spans()) & ((1 << self.level()) - 1);

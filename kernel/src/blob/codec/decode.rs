@@ -175,9 +175,12 @@ impl Tile<'_> {
         if let Some(parent) = self.parent {
             let from = parent.get(y.min((self.coded.rows - 1) / 2) * self.coded.stride..)?;
             let in_use = from.get(x..=(self.coded.columns - 1) / 2)?;
-            for (i, post) in row.iter_mut().enumerate() {
-                *post = self.step.count(*in_use.get(i).unwrap_or(in_use.last()?));
+            match in_use.first_chunk() {
+                Some(posts) => *row = *posts,
+                None => pad(in_use, row)?,
             }
+            row.iter_mut()
+                .for_each(|post| *post = self.step.count(*post));
         } else {
             let &[low, high, code] = chunk_at(self.bytes, at)?;
             let mut residuals = [0; GROUP];
@@ -189,4 +192,12 @@ impl Tile<'_> {
         }
         Some(at)
     }
+}
+
+/// Fills a row with some posts, and then with the last of them.
+#[inline(always)]
+fn pad(posts: &[u16], row: &mut ParentRow) -> Option<()> {
+    row.fill(*posts.last()?);
+    row.get_mut(..posts.len())?.copy_from_slice(posts);
+    Some(())
 }
