@@ -26,13 +26,13 @@ pub fn rebuild(strips: Strips, bytes: &[u8], mut at: usize) -> Option<usize> {
     // Stating the least strides lets the optimiser drop every check below.
     let stride = usize::from(strips.stride as u8).max(size_of::<StripRow>() / 2);
     let parent_stride = strips.parent_stride.max(size_of::<ParentRow>() / 2);
-    let is_at_edge = strips.is_at_edge;
     let (mut above, rest): (&mut StripRow, _) = strips.posts.split_first_chunk_mut()?;
     let posts = (strips.parent.chunks_exact(parent_stride)).zip(rest.chunks_exact_mut(2 * stride));
     for (&codes, (parent, rows)) in strips.codes.iter().zip(posts) {
-        let (codes, parent) = (StripCodes(codes), parent.last_chunk()?);
+        let (codes, parent): (_, &ParentRow) = (StripCodes(codes), parent.last_chunk()?);
         let (middle, below) = rows.split_at_mut_checked(stride)?;
-        let (middle, below) = (middle.last_chunk_mut()?, below.last_chunk_mut()?);
+        let (middle, below): (&mut StripRow, _) = (middle.last_chunk_mut()?, below.last_chunk_mut()?);
+        let left = first_post(strips.is_at_edge, midway(above[0], parent[0]), &mut middle[0]);
         let window = bytes.get(at.wrapping_sub(4)..at + (size_of::<Window>() - 4));
         let window: Option<&Window> = window.and_then(<[u8]>::first_chunk);
         if let Some(window) = window.filter(|_| codes.is_narrow()) {
@@ -42,11 +42,11 @@ pub fn rebuild(strips: Strips, bytes: &[u8], mut at: usize) -> Option<usize> {
             if HAS_VECTORS {
                 even_row(parent, &group(0, h).all(), below);
                 let groups = [&group(h, v).all(), &group(h + v, c).all()];
-                odd_row(is_at_edge, groups, above, middle, below);
+                odd_row(left, groups, above, middle, below);
             } else {
                 even_row(parent, group(0, h), below);
                 odd_row(
-                    is_at_edge,
+                    left,
                     [group(h, v), group(h + v, c)],
                     above,
                     middle,
@@ -60,7 +60,7 @@ pub fn rebuild(strips: Strips, bytes: &[u8], mut at: usize) -> Option<usize> {
             unpacked_even_row(parent, &groups[0], below);
             at = unpack(bytes, at, v, &mut groups[0]);
             at = unpack(bytes, at, c, &mut groups[1]);
-            unpacked_odd_row(is_at_edge, groups, above, middle, below);
+            unpacked_odd_row(left, groups, above, middle, below);
         }
         above = below;
     }
@@ -74,13 +74,13 @@ pub fn unpacked_even_row(parent: &ParentRow, h: &[i16; GROUP], row: &mut StripRo
 
 #[inline(never)]
 fn unpacked_odd_row(
-    is_at_edge: bool,
+    left: i32,
     [v, c]: &[[i16; GROUP]; 2],
     above: &StripRow,
     row: &mut StripRow,
     below: &StripRow,
 ) {
-    odd_row(is_at_edge, [v, c], above, row, below);
+    odd_row(left, [v, c], above, row, below);
 }
 
 /// Copies the parent's posts, and rebuilds those between them.
@@ -93,22 +93,23 @@ fn even_row(parent: &ParentRow, mut h: impl Residuals, row: &mut StripRow) {
     }
 }
 
-/// Rebuilds the row between two even ones.
+/// Gives the residual of an odd row's first post, and rebuilds that post if it is at the edge.
+#[inline(always)]
+fn first_post(is_at_edge: bool, prediction: u16, post: &mut u16) -> i32 {
+    let left = if is_at_edge { *post as i16 } else { residual(prediction, *post) };
+    *post = correct(prediction, left.into());
+    left.into()
+}
+
+/// Rebuilds the rest of the row between two even ones, given its first post's residual.
 #[inline(always)]
 fn odd_row(
-    is_at_edge: bool,
+    mut left: i32,
     [mut v, mut c]: [impl Residuals; 2],
     above: &StripRow,
     row: &mut StripRow,
     below: &StripRow,
 ) {
-    let first = midway(above[0], below[0]);
-    let mut left = i32::from(if is_at_edge {
-        row[0] as i16
-    } else {
-        residual(first, row[0])
-    });
-    row[0] = correct(first, left);
     for i in 0..GROUP {
         let (x, right) = (2 * i + 1, v.next(i));
         row[x] = correct(centre(above[x], below[x], left, right), c.next(i));
