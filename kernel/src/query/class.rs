@@ -27,7 +27,7 @@ impl Survey<'_> {
     /// As [`Terrain::class_at`]; pending is `None`.
     pub fn class_at(&self, position: Position) -> Option<Class> {
         let (tile, spot) = self.locate(position)?;
-        let spot = spot.in_tile(tile.key().level, tile.size());
+        let spot = spot.in_tile(tile.key().level, tile.frame);
         let nearest =
             |axis: usize| spot.cell[axis] as usize + usize::from(spot.parts[axis] >= PARTS / 2);
         Some(Class {

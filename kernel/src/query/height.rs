@@ -52,8 +52,8 @@ impl Height {
     #[inline(always)]
     fn of(frame: &Frame, slot: &Slot, (posts, first_row): (&[u16], usize), spot: Spot) -> Self {
         let size = frame.map.tile_size;
-        let spot = spot.in_tile(Level(slot.tag), size);
-        let Some(posts) = spot.triangle(posts, first_row, size) else {
+        let spot = spot.in_tile(Level(slot.tag), frame);
+        let Some(posts) = spot.triangle(posts, first_row, frame) else {
             return Self::Pending;
         };
         let ([long, short], error) = (spot.long_and_short(), slot.cell_error(spot.cell, size));
@@ -149,7 +149,7 @@ impl Terrain<'_> {
             cell,
             parts: [parts & (PARTS - 1), parts >> 16],
         };
-        let spot = whole.in_tile(Level::FINEST, size);
+        let spot = whole.in_tile(Level::FINEST, frame);
         let is_plain = |[a, b, c]: &[u16; 3]| {
             !slot.has_doubts()
                 || !slot
@@ -160,7 +160,7 @@ impl Terrain<'_> {
                         .void_post
                         .is_some_and(|void| *a != void && *b != void && *c != void)
         };
-        match spot.triangle(self.posts, index * size.posts(), size) {
+        match spot.triangle(self.posts, index * usize::from(frame.tile_posts), frame) {
             Some(posts) if is_plain(&posts) => Height::Known(Ground {
                 level: Level::FINEST,
                 is_full_detail: true,
@@ -202,7 +202,7 @@ impl Terrain<'_> {
         let key = TileKey::from_xy(level, x >> shift | y >> shift << 16);
         match self.index.find_covering(key, self.frame.root.level) {
             Some((index, slot)) => {
-                let first_row = index * self.frame.map.tile_size.posts();
+                let first_row = index * usize::from(self.frame.tile_posts);
                 Height::of(&self.frame, slot, (self.posts, first_row), spot)
             }
             None => Height::Pending,

@@ -49,9 +49,9 @@ impl Survey<'_> {
         let (tile, spot) = self.locate(position)?;
         let (height, spot) = (
             self.height_on(&tile, spot),
-            spot.in_tile(tile.key().level, tile.size()),
+            spot.in_tile(tile.key().level, tile.frame),
         );
-        let posts = spot.triangle(tile.posts, 0, tile.size())?;
+        let posts = spot.triangle(tile.posts, 0, tile.frame)?;
         if height.estimate().is_none() || posts.iter().any(|&post| tile.is_void(post)) {
             return None;
         }

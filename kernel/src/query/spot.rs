@@ -44,8 +44,11 @@ impl Spot {
 
     /// A spot on the map, in the cells of the tile over it at a level.
     #[inline(always)]
-    pub fn in_tile(self, level: Level, size: TileSize) -> Self {
-        let (level, mask) = (u32::from(level.0), size.cells() as u32 - 1);
+    pub fn in_tile(self, level: Level, frame: &Frame) -> Self {
+        let (level, mask) = (
+            u32::from(level.0),
+            u32::from(frame.tile_posts).wrapping_sub(2),
+        );
         let along = |cell: u32, parts: u32| {
             let whole = cell.wrapping_shl(16u32.wrapping_sub(level)) & (PARTS - 1);
             (
@@ -66,8 +69,12 @@ impl Spot {
     /// The posts of its triangle: top left, the one off the diagonal, bottom right. The tile
     /// starts at `first_row` of `posts`.
     #[inline(always)]
-    pub fn triangle(self, posts: &[u16], first_row: usize, size: TileSize) -> Option<[u16; 3]> {
-        let (column, row, side) = (self.cell[0] as usize, self.cell[1] as usize, size.posts());
+    pub fn triangle(self, posts: &[u16], first_row: usize, frame: &Frame) -> Option<[u16; 3]> {
+        let (column, row, side) = (
+            self.cell[0] as usize,
+            self.cell[1] as usize,
+            usize::from(frame.tile_posts),
+        );
         let first = (first_row + row) * side + column;
         let cell = posts.get(first..first.wrapping_add(side + 2))?;
         let (&[first, right], &[below, last]) = (cell.first_chunk()?, cell.last_chunk()?);

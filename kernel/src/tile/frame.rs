@@ -8,6 +8,8 @@ pub(crate) struct Frame {
     /// The last column and row of posts; zeros while no map is open.
     pub last: [u32; 2],
     pub scale: Scale,
+    /// The map's tile size in posts, which is quicker to load than to work out.
+    pub tile_posts: u8,
 }
 
 /// Turns post values into metres and back.
@@ -30,6 +32,7 @@ impl Frame {
         map: Map::new(0, 0, 1.0),
         root: TileKey::from_xy(crate::Level::FINEST, 0),
         last: [0; 2],
+        tile_posts: crate::TileSize::Posts33.posts() as u8,
         scale: Scale {
             zero_post: 0,
             zero_m: 0.0,
@@ -49,6 +52,7 @@ impl Frame {
         // A little over, for the rounding of the sums that it goes into.
         let source_error_m = map.source_error_m * (1.0 + 4.0 * f32::EPSILON);
         self.root = map.root();
+        self.tile_posts = map.tile_size.posts() as u8;
         self.last = [map.area().right, map.area().bottom];
         self.scale = Scale {
             zero_post: zero_post.into(),

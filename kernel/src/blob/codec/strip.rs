@@ -31,8 +31,13 @@ pub fn rebuild(strips: Strips, bytes: &[u8], mut at: usize) -> Option<usize> {
     for (&codes, (parent, rows)) in strips.codes.iter().zip(posts) {
         let (codes, parent): (_, &ParentRow) = (StripCodes(codes), parent.last_chunk()?);
         let (middle, below) = rows.split_at_mut_checked(stride)?;
-        let (middle, below): (&mut StripRow, _) = (middle.last_chunk_mut()?, below.last_chunk_mut()?);
-        let left = first_post(strips.is_at_edge, midway(above[0], parent[0]), &mut middle[0]);
+        let (middle, below): (&mut StripRow, _) =
+            (middle.last_chunk_mut()?, below.last_chunk_mut()?);
+        let left = first_post(
+            strips.is_at_edge,
+            midway(above[0], parent[0]),
+            &mut middle[0],
+        );
         let window = bytes.get(at.wrapping_sub(4)..at + (size_of::<Window>() - 4));
         let window: Option<&Window> = window.and_then(<[u8]>::first_chunk);
         if let Some(window) = window.filter(|_| codes.is_narrow()) {
@@ -45,13 +50,7 @@ pub fn rebuild(strips: Strips, bytes: &[u8], mut at: usize) -> Option<usize> {
                 odd_row(left, groups, above, middle, below);
             } else {
                 even_row(parent, group(0, h), below);
-                odd_row(
-                    left,
-                    [group(h, v), group(h + v, c)],
-                    above,
-                    middle,
-                    below,
-                );
+                odd_row(left, [group(h, v), group(h + v, c)], above, middle, below);
             }
         } else {
             core::hint::cold_path();
@@ -96,7 +95,11 @@ fn even_row(parent: &ParentRow, mut h: impl Residuals, row: &mut StripRow) {
 /// Gives the residual of an odd row's first post, and rebuilds that post if it is at the edge.
 #[inline(always)]
 fn first_post(is_at_edge: bool, prediction: u16, post: &mut u16) -> i32 {
-    let left = if is_at_edge { *post as i16 } else { residual(prediction, *post) };
+    let left = if is_at_edge {
+        *post as i16
+    } else {
+        residual(prediction, *post)
+    };
     *post = correct(prediction, left.into());
     left.into()
 }
