@@ -63,7 +63,7 @@ fn view_ahead(
             let (Some(ground), Some(shade)) = (height.estimate(), shade) else {
                 continue;
             };
-            let top = (HORIZON_ROW + (eye.height_m - ground.height_m) * scale) as i32;
+            let top = (HORIZON_ROW + (eye.altitude_m - ground.height_m) * scale) as i32;
             let grey = Gray4::new(2 + (f32::from(shade) * fade * (14.0 / 256.0)) as u8);
             for y in top.max(0)..skyline[x] {
                 screen.set_pixel(Point::new(x as i32, y), grey);

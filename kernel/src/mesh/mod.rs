@@ -82,7 +82,7 @@ impl<'a> Patch<'a> {
     /// As [`generation`](Self::generation), for those who use no normals or shades. Those are
     /// worked out across the tile's edges, so they change whenever a tile arrives next to it.
     pub fn shape_generation(&self) -> u32 {
-        let own = mix(mix(0, self.session().into()), stamp(self.tile));
+        let own = mix(mix(0, self.opening().into()), stamp(self.tile));
         self.wall_depths().into_iter().fold(own, mix)
     }
 }

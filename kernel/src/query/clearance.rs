@@ -184,7 +184,7 @@ impl Survey<'_> {
     pub fn clearance(&self, climb: Climb) -> Clearance {
         let (map, from) = (&self.terrain.frame.map, climb.from);
         let line = Line {
-            start_m: from.height_m,
+            start_m: from.altitude_m,
             rise_m: climb.ratio * climb.distance_m,
             sag_m: 0.0,
         };

@@ -2,20 +2,23 @@
 
 use crate::Position;
 
-/// A position and a height.
+/// A position and an altitude.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Point {
     /// Where it is on the map.
     pub position: Position,
-    /// Its height from the map's datum, not from the ground.
-    pub height_m: f32,
+    /// Its z: from the map's datum, not from the ground.
+    pub altitude_m: f32,
 }
 
 impl Point {
-    /// The point at this height from the map's datum.
-    pub const fn new(position: Position, height_m: f32) -> Self {
-        Self { position, height_m }
+    /// The point at this altitude above the map's datum.
+    pub const fn new(position: Position, altitude_m: f32) -> Self {
+        Self {
+            position,
+            altitude_m,
+        }
     }
 }
 

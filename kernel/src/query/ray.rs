@@ -174,7 +174,7 @@ impl Stretch {
         Some(Self {
             path,
             line: Line {
-                start_m: ray.from.height_m,
+                start_m: ray.from.altitude_m,
                 rise_m: z_m + drop_m,
                 sag_m: drop_m,
             },

@@ -75,9 +75,12 @@ impl Survey<'_> {
 
 #[inline(never)]
 fn line_between(from: &Point, to: &Point, path: &Path, earth: Earth) -> Line {
-    let (rise_m, squared) = (to.height_m - from.height_m, path.length_m * path.length_m);
+    let (rise_m, squared) = (
+        to.altitude_m - from.altitude_m,
+        path.length_m * path.length_m,
+    );
     Line {
-        start_m: from.height_m,
+        start_m: from.altitude_m,
         rise_m,
         // Verticals fan out, which adds the second term for a sloping line.
         sag_m: (0.5 * squared + lesser(rise_m * rise_m, squared)) * earth.curvature_per_m,

@@ -87,7 +87,7 @@ impl Terrain<'_> {
     /// Takes a request off the books, and says whether its answer still matters.
     fn still_needs(&mut self, request: &Request) -> bool {
         let target = request.target;
-        if request.session != self.session {
+        if request.opening != self.opening {
             return false;
         }
         self.in_flight.remove(target);

@@ -38,8 +38,8 @@ impl<'a> Patch<'a> {
     }
 
     /// Tells the open map from those before it.
-    pub(crate) const fn session(&self) -> u16 {
-        self.terrain().session
+    pub(crate) const fn opening(&self) -> u16 {
+        self.terrain().opening
     }
 
     pub(crate) const fn is_from_blob(&self) -> bool {

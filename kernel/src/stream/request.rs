@@ -23,7 +23,7 @@ pub struct Request {
     /// How far on the copy to read lies: 0 for the first.
     pub(super) copy_distance: u64,
     pub(super) has_another_copy: bool,
-    pub(super) session: u16,
+    pub(super) opening: u16,
     pub(super) plan: u16,
 }
 
@@ -208,7 +208,7 @@ impl Terrain<'_> {
             extent,
             copy_distance: if is_second { mirror } else { 0 },
             has_another_copy: mirror != 0 && !is_second,
-            session: self.session,
+            opening: self.opening,
             plan: self.plan.number,
         };
         trace!("request {} at {}", request.tile(), request.extent());

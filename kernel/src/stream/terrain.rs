@@ -56,7 +56,7 @@ pub struct Terrain<'a> {
     /// Where the search for a tile to evict goes on from.
     pub(super) eviction_hand: u16,
     /// Counts the maps opened, so that a late answer for one is not taken for the next.
-    pub(super) session: u16,
+    pub(super) opening: u16,
     /// Counts the areas marked dirty.
     pub(super) revision: u16,
     /// A tile has come in since the last update.
@@ -130,7 +130,7 @@ impl<'a> Terrain<'a> {
             in_flight: InFlight::new(),
             retry: Retry::new(),
             eviction_hand: 0,
-            session: 0,
+            opening: 0,
             revision: 0,
             has_news: false,
             blob: None,
@@ -166,7 +166,7 @@ impl<'a> Terrain<'a> {
         self.in_flight.clear();
         self.retry = Retry::new();
         self.eviction_hand = 0;
-        self.session = self.session.wrapping_add(1);
+        self.opening = self.opening.wrapping_add(1);
         self.blob = None;
         self.frame.last = [0; 2];
     }

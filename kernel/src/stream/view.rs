@@ -26,7 +26,7 @@ pub struct View {
     pub altitude_m: f32,
     /// Ground metres a second along x and y, to load ahead of it with the slots that are left over.
     pub velocity_m_s: [f32; 2],
-    /// Its own radius in place of [`Config::radius_m`].
+    /// Its own radius in place of [`Config::radius_m`](crate::Config::radius_m).
     pub radius_m: Option<f32>,
     /// When slots are short, higher priorities are served first at each level. 0 unless set.
     pub priority: u8,

@@ -92,7 +92,7 @@ fn check_climb(
     let ahead = cells(world, [sin * distance_m, -cos * distance_m]);
     let to = [from[0] + ahead[0], from[1] + ahead[1]];
     let samples = under_strip(world, from, to, cells(world, [cos * half_m, sin * half_m]));
-    let line_m = |share: f64| f64::from(climb.from.height_m) + ratio * distance_m * share;
+    let line_m = |share: f64| f64::from(climb.from.altitude_m) + ratio * distance_m * share;
     let (answer, truth_m) = (terrain.clearance(climb), worst_rise_m(&samples, line_m));
     let context = format!("{answer:?} for {climb:?} from {from:?}, where the rise is {truth_m}");
 
@@ -133,7 +133,7 @@ fn a_climb_is_never_called_safer_than_it_is_and_is_exact_at_full_detail() {
             let [from, to] = [a, b].map(|place| random_point(world, place, rng));
             let bearing = world.map.bearing_deg(from.position, to.position).unwrap();
             let distance_m = length_m(world, a, b) as f32;
-            let ratio = (to.height_m - from.height_m) / distance_m.max(1.0);
+            let ratio = (to.altitude_m - from.altitude_m) / distance_m.max(1.0);
             let climb = Climb::new(from, bearing, distance_m, ratio)
                 .with_half_width_m(random_half_width_m(world, rng));
             exact += check_climb(world, terrain, climb, tolerance_m);

@@ -13,7 +13,13 @@ fn sight_is_clear_or_blocked_only_when_it_truly_is_and_is_unsure_only_with_cause
             let [a, b] = random_ends(world, rng);
             let [from, to] = [a, b].map(|place| random_point(world, place, rng));
             let (samples, length_m) = (under_segment(world, a, b), length_m(world, a, b));
-            let line_m = |share| mix([from.height_m.into(); 2], [to.height_m.into(); 2], share)[0];
+            let line_m = |share| {
+                mix(
+                    [from.altitude_m.into(); 2],
+                    [to.altitude_m.into(); 2],
+                    share,
+                )[0]
+            };
             let (sight, rise_m) = (
                 terrain.sight(from, to, Earth::FLAT),
                 worst_rise_m(&samples, line_m),
@@ -52,13 +58,13 @@ fn a_ray_hits_the_resident_surface_and_brackets_the_true_one() {
             let [a, b] = random_ends(world, rng);
             let from = random_point(world, a, rng);
             let [x, y] = world.map.offset_m(from.position, position(b)).unwrap();
-            let z = random_point(world, b, rng).height_m
-                - from.height_m
+            let z = random_point(world, b, rng).altitude_m
+                - from.altitude_m
                 - 50.0 * world.map.step_m as f32;
             let range_m = length_m(world, a, b).hypot(z.into());
             let cast = terrain.cast(Ray::new(from, [x, y, z], range_m as f32), Earth::FLAT);
             let samples = under_segment(world, a, b);
-            let line_m = |share: f64| f64::from(from.height_m) + f64::from(z) * share;
+            let line_m = |share: f64| f64::from(from.altitude_m) + f64::from(z) * share;
             let contact_m = first_contact(&samples, line_m).map(|share| share * range_m);
             let safe_m =
                 (first_unsafe(&samples, line_m) * range_m).min(contact_m.unwrap_or(range_m));
@@ -119,13 +125,13 @@ fn a_ray_straight_down_agrees_with_the_height_on_any_budget() {
             let hit = terrain.cast(ray, Earth::ROUND).hit().unwrap();
             // On the border of two levels it meets the higher.
             assert!(
-                hit.point.height_m >= ground.height_m - tolerance_m,
+                hit.point.altitude_m >= ground.height_m - tolerance_m,
                 "{hit:?} {ground:?}"
             );
             let [x, y] = from.position.posts().unwrap();
             if x % 16.0 != 0.0 && y % 16.0 != 0.0 {
                 assert!(
-                    hit.point.height_m <= ground.height_m + tolerance_m,
+                    hit.point.altitude_m <= ground.height_m + tolerance_m,
                     "{hit:?} {ground:?}"
                 );
                 assert_eq!(hit.level, ground.level);
@@ -200,12 +206,12 @@ fn sight_over_a_small_globe_counts_its_bulge_on_any_budget() {
         for _ in 0..40 {
             let [a, b] = random_ends(world, rng);
             let from = random_point(world, a, rng);
-            let to = Point::new(position(b), from.height_m);
+            let to = Point::new(position(b), from.altitude_m);
             let (length_m, bulge_m) =
                 (length_m(world, a, b), 2000.0 * world.map.step_m * rng.f64());
             let earth = Earth::with_radius_m((length_m * length_m / (8.0 * bulge_m)) as f32);
             let line_m =
-                |share: f64| f64::from(from.height_m) - 4.0 * bulge_m * share * (1.0 - share);
+                |share: f64| f64::from(from.altitude_m) - 4.0 * bulge_m * share * (1.0 - share);
             let mut samples = under_segment(world, a, b);
             let shares = (0..2000).map(|step| f64::from(step) / 2000.0);
             samples.extend(shares.map(|share| (share, ground_m(world, mix(a, b, share)))));
