@@ -24,7 +24,7 @@ fn main() -> anyhow::Result<()> {
         terrain.load(&mut flash, Budget::tiles(2))?;
 
         // The escape: a full climb, begun the wanted clearance below the aircraft.
-        let below = Point::new(aircraft.position, aircraft.height_m - CLEARANCE_M);
+        let below = Point::new(aircraft.position, aircraft.altitude_m - CLEARANCE_M);
         let escape = Climb::new(below, BEARING_DEG, 3000.0, RATIO).with_half_width_m(30.0);
         let ahead = terrain.clearance(escape);
         if let Some(doubt) = ahead.doubt {
@@ -33,7 +33,7 @@ fn main() -> anyhow::Result<()> {
         }
         // Keep two steps' climb in hand, since each step forward can use up one.
         let most_m = RATIO * STEP_M;
-        aircraft.height_m += (ahead.rise_m + 2.0 * most_m).clamp(-most_m, most_m);
+        aircraft.altitude_m += (ahead.rise_m + 2.0 * most_m).clamp(-most_m, most_m);
         aircraft.position = map.moved_on_bearing(aircraft.position, BEARING_DEG, STEP_M);
 
         let ground = terrain.height_at(aircraft.position).known();
@@ -41,8 +41,8 @@ fn main() -> anyhow::Result<()> {
             println!(
                 "{:4.1} km: flying at {:4.0} m, {:3.0} m above the ground",
                 frame as f32 * STEP_M / 1000.0,
-                aircraft.height_m,
-                aircraft.height_m - ground.height_m
+                aircraft.altitude_m,
+                aircraft.altitude_m - ground.height_m
             );
         }
     }
