@@ -31,7 +31,11 @@ pub fn frame(screen: &mut Screen, terrain: &Terrain<'_>, craft: tussock::Point, 
     view_ahead(screen, terrain, map, craft, bearing_deg);
     if let Some(ground) = terrain.height_at(craft.position).known() {
         let mut text = heapless::String::<20>::new();
-        _ = write!(text, "{} m AGL", (craft.height_m - ground.height_m) as i32);
+        _ = write!(
+            text,
+            "{} m AGL",
+            (craft.altitude_m - ground.height_m) as i32
+        );
         label(screen, &text, Point::zero());
     }
     let size = Size::new(MAP_COLUMNS as u32, ROWS as u32);

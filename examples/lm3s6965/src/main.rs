@@ -72,7 +72,7 @@ fn fly(terrain: &Terrain<'_>, craft: Point) -> Option<Point> {
     };
     let ground = terrain.height_at(position).estimate()?;
     let wanted_m = ground.height_m + ABOVE_GROUND_M;
-    Some(Point::new(position, wanted_m.max(craft.height_m - 15.0)))
+    Some(Point::new(position, wanted_m.max(craft.altitude_m - 15.0)))
 }
 
 #[panic_handler]
