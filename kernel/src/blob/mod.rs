@@ -5,7 +5,8 @@
 //! | header | zeros | header | tile records ... | upper records | zeros | upper records | notes |
 //! ```
 //!
-//! Firmware needs none of this module: [`Terrain`](crate::Terrain) calls it.
+//! Firmware needs only [`Extent`], [`BlobError`] and perhaps [`Header`]. The rest is here for the
+//! desktop tools, and may change in any version: what is kept is the format.
 
 pub mod codec;
 mod header;

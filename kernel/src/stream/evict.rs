@@ -81,9 +81,10 @@ impl Terrain<'_> {
     }
 
     /// The plan leaves one slot spare, and a descent to a tile that has no slot coming to it (one
-    /// that is dirty, or asked for outright) needs two. The plan loads this tile again afterwards.
+    /// that is dirty, or asked for outright) needs two.
     fn least_wanted(&mut self, parent: Option<usize>) -> Option<usize> {
-        (self.plan.done, self.plan.resident) = (0, 0);
+        // Planning again puts it last, behind the tile that it is making way for.
+        self.plan.is_stale = true;
         let mut worst = None;
         for &want in self.plan.wants() {
             if let Some((index, slot)) = self.index.find(want.key())

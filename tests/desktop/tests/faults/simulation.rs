@@ -282,7 +282,7 @@ fn run(seed: u64) {
 
 #[test]
 fn no_fault_becomes_a_hole_a_wrong_height_or_a_leak() {
-    let frames = std::env::var("TUSSOCK_FRAMES").map_or(100_000, |frames| frames.parse().unwrap());
+    let frames = std::env::var("TUSSOCK_FRAMES").map_or(400_000, |frames| frames.parse().unwrap());
     for seed in 0..frames / FRAMES_A_RUN {
         assert!(
             std::panic::catch_unwind(|| run(seed)).is_ok(),

@@ -7,6 +7,7 @@ mod heights;
 #[cfg(feature = "peers")]
 pub mod kinavis;
 mod meshes;
+mod others;
 pub mod sight;
 pub mod sweep;
 mod tally;
@@ -34,6 +35,7 @@ pub fn run(platform: &dyn Platform, memory: &mut dyn Memory, vertices: &mut [[f3
     cross(platform, memory, SLOTS, &mut |_, _| {});
     sight::run(platform, memory);
     meshes::run(platform, memory, vertices);
+    others::run(platform, memory, vertices);
 }
 
 /// Whether a view's patches add up to the whole map.
