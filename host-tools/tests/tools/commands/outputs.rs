@@ -179,7 +179,11 @@ mod unix {
         folder.write("map.tsk", "old");
         let line = "pack huge.r16 -o map.tsk --size 65536 --cell-m 1 --height-range-m 0,1 --byte-order little";
         for signal in ["-TERM", "-INT", "-KILL"] {
-            let mut child = folder.command(line).spawn().unwrap();
+            // A test run in the background inherits an ignored SIGINT, which the command respects.
+            let mut command = Command::new("env");
+            command.args(["--default-signal", env!("CARGO_BIN_EXE_tussock")]);
+            command.args(line.split(' ')).current_dir(folder.path(""));
+            let mut child = command.spawn().unwrap();
             while folder.names().len() < 3 {
                 assert!(child.try_wait().unwrap().is_none(), "it ended too soon");
                 std::thread::sleep(Duration::from_millis(2));
