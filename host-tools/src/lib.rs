@@ -21,7 +21,8 @@ pub use heightmap::{Description, Heightmap, MemoryHeightmap, Notes};
 
 // The command and its parts. The hidden ones are for its binary and tests, and are not API.
 #[cfg(feature = "cli")]
-mod ardupilot;
+#[doc(hidden)]
+pub mod ardupilot;
 #[cfg(feature = "cli")]
 mod check;
 #[cfg(feature = "cli")]

@@ -10,7 +10,7 @@ use tussock::geo::VerticalDatum;
 
 use crate::blob::BlobFile;
 pub use card::{degrees, write_degree};
-pub use server::{ServerOptions, serve};
+pub use server::{Answers, ServerOptions, serve};
 
 /// Refuses a map whose heights a vehicle would take wrongly.
 pub fn check_map(blob: &BlobFile) -> Result<()> {

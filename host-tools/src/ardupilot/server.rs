@@ -13,7 +13,7 @@ use mavlink::{MavHeader, MavlinkVersion};
 
 use super::grid::{Block, DEGREE, GROUPS};
 use super::link::{Address, Link};
-use crate::blob::BlobFile;
+use crate::blob::{BlobFile, HeapPool};
 use crate::full_detail::FullDetail;
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
@@ -59,13 +59,8 @@ pub fn serve(
     options: &ServerOptions,
     tell: &dyn Fn(String),
 ) -> Result<Infallible> {
-    let mut pool = FullDetail::pool(blob.map());
-    let mut answers = Answers {
-        ground: FullDetail::open(&mut pool, blob)?,
-        waiting: VecDeque::new(),
-        told: HashSet::new(),
-        tell,
-    };
+    let mut pool = Answers::pool(blob);
+    let mut answers = Answers::new(&mut pool, blob, tell)?;
     let mut link = Link::open(&options.address, tell)?;
     // A byte is ten bits on a serial line, which telemetry needs too.
     let rate = options
@@ -102,7 +97,7 @@ pub fn serve(
             next_beat = now + HEARTBEAT;
         }
         while next_send <= now
-            && let Some((version, group)) = answers.next()
+            && let Some((version, group)) = answers.pop()
         {
             next_send +=
                 a_byte * link.send(&header, version, MavMessage::TERRAIN_DATA(group)) as u32;
@@ -122,15 +117,32 @@ fn heartbeat() -> MavMessage {
     })
 }
 
-struct Answers<'a> {
+/// The groups that have been asked for and not yet sent, in the order to send them.
+pub struct Answers<'a> {
     ground: FullDetail<'a>,
     waiting: VecDeque<Answer>,
     told: HashSet<Key>,
     tell: &'a dyn Fn(String),
 }
 
-impl Answers<'_> {
-    fn take(&mut self, request: &TERRAIN_REQUEST_DATA, version: MavlinkVersion) {
+impl<'a> Answers<'a> {
+    /// The memory that they need.
+    pub fn pool(blob: &BlobFile) -> HeapPool {
+        FullDetail::pool(blob.map())
+    }
+
+    /// None yet. They `tell` of ground that the map lacks.
+    pub fn new(pool: &'a mut HeapPool, blob: &BlobFile, tell: &'a dyn Fn(String)) -> Result<Self> {
+        Ok(Self {
+            ground: FullDetail::open(pool, blob)?,
+            waiting: VecDeque::new(),
+            told: HashSet::new(),
+            tell,
+        })
+    }
+
+    /// Adds those of a request.
+    pub fn take(&mut self, request: &TERRAIN_REQUEST_DATA, version: MavlinkVersion) {
         let TERRAIN_REQUEST_DATA {
             lat,
             lon,
@@ -189,7 +201,8 @@ impl Answers<'_> {
             .drain(..self.waiting.len().saturating_sub(MAX_WAITING));
     }
 
-    fn next(&mut self) -> Option<(MavlinkVersion, TERRAIN_DATA_DATA)> {
+    /// Removes the next to send.
+    pub fn pop(&mut self) -> Option<(MavlinkVersion, TERRAIN_DATA_DATA)> {
         let first = self.waiting.front_mut()?;
         let next = (first.version, first.groups.pop()?);
         self.waiting.pop_front_if(|answer| answer.groups.is_empty());

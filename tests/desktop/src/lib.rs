@@ -1,7 +1,6 @@
 //! What the desktop tests share: maps whose true heights are known, and checks against them.
 
 mod checks;
-pub mod fuzz;
 mod manual;
 mod memory;
 mod world;

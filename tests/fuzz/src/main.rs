@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use desktop_tests::fuzz::{TARGETS, Target};
+use fuzz_targets::{TARGETS, Target};
 
 static TARGET: LazyLock<Target> = LazyLock::new(|| {
     let wanted = std::env::var("TUSSOCK_TARGET").unwrap_or_default();

@@ -4,8 +4,8 @@ use std::fs;
 use std::panic::catch_unwind;
 use std::path::Path;
 
-use desktop_tests::fuzz::TARGETS;
 use fastrand::Rng;
+use fuzz_targets::TARGETS;
 
 const CHANGES_A_SEED: u64 = 150;
 
@@ -30,7 +30,7 @@ fn changed(mut bytes: Vec<u8>, rng: &mut Rng) -> Vec<u8> {
 fn no_reader_panics_on_its_seeds_or_on_changes_to_them() {
     for (name, target) in TARGETS {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("../fuzz/seeds")
+            .join("../seeds")
             .join(name);
         let seeds: Vec<_> = fs::read_dir(folder)
             .unwrap()
