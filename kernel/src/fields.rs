@@ -56,7 +56,8 @@ impl<'a> Fields<'a> {
     #[inline(always)]
     pub fn one_of<T: Copy, const COUNT: usize>(&mut self, variants: &[T; COUNT]) -> T {
         // A match on the index becomes a cast, where indexing would leave a table in flash.
-        match self.up_to(COUNT as u32 - 1) {
+        const { assert!(COUNT <= 4) };
+        match self.up_to(COUNT as u32 - 1) & 3 {
             0 => variants[0],
             1 => variants[1],
             2 => variants[2],
@@ -69,6 +70,12 @@ impl<'a> Fields<'a> {
     pub fn fixed(&mut self, len: usize) -> u64 {
         let bytes = self.take(len).iter().rev();
         bytes.fold(0, |value, &byte| value << 8 | u64::from(byte))
+    }
+
+    /// An `f64`, which is read in place: that takes less flash than returning it.
+    #[inline(never)]
+    pub fn double(&mut self, into: &mut f64) {
+        *into = f64::from_bits(self.fixed(8));
     }
 
     /// A length, and then that many bytes.

@@ -94,7 +94,7 @@ pub extern "C" fn tussock_close(terrain: Mut<tussock_t>) -> c_int {
 /// it again, so a frame loop can log it and carry on.
 #[unsafe(no_mangle)]
 pub extern "C" fn tussock_load(terrain: Mut<tussock_t>, max_reads: u32) -> c_int {
-    load(terrain, Budget::tiles(max_reads))
+    load(terrain, max_reads, u32::MAX)
 }
 
 /// The same, but it starts no further read once it has read `max_bytes`.
@@ -104,11 +104,13 @@ pub extern "C" fn tussock_load_bytes(
     max_reads: u32,
     max_bytes: u32,
 ) -> c_int {
-    load(terrain, Budget::tiles(max_reads).with_bytes(max_bytes))
+    load(terrain, max_reads, max_bytes)
 }
 
-#[inline(always)]
-fn load(terrain: Mut<tussock_t>, budget: Budget) -> c_int {
+// As the only caller of the kernel's loop, this has it inlined.
+#[inline(never)]
+fn load(terrain: Mut<tussock_t>, max_reads: u32, max_bytes: u32) -> c_int {
+    let budget = Budget::tiles(max_reads).with_bytes(max_bytes);
     let Ok(it) = terrain.get() else {
         return TUSSOCK_ERR_ARGUMENT;
     };

@@ -45,6 +45,7 @@ impl Source {
 impl tussock::Source for Source {
     type Error = c_int;
 
+    #[inline(never)]
     fn answer(
         &mut self,
         request: Request,

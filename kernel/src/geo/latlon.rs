@@ -20,10 +20,10 @@ impl Map {
     /// suits a GPS fix, but would bend a line.
     #[inline(never)]
     pub(super) fn locate(&self, latitude: i32, longitude: i32, snaps: bool) -> Position {
-        match self
-            .mapping()
-            .filter(|_| angle::is_on_globe(latitude, longitude))
-        {
+        if !angle::is_on_globe(latitude, longitude) {
+            return Position::NOWHERE;
+        }
+        match self.mapping() {
             Some(Mapping::Linear(linear)) => linear.position(latitude, longitude),
             Some(Mapping::Fitted(fitted)) => {
                 (fitted.position(latitude, longitude, snaps)).unwrap_or(Position::NOWHERE)

@@ -81,9 +81,14 @@ impl Map {
         use VerticalDatum::{Ellipsoid, Geoid, Unknown};
         (self.width, self.height) = (fields.word(), fields.word());
         self.tile_size = fields.one_of(&TileSize::ALL);
-        let mut metres = || f64::from_bits(fields.fixed(8));
-        (self.cell_m, self.origin_m) = ([metres(), metres()], [metres(), metres()]);
-        (self.step_m, self.offset_m) = (metres(), metres());
+        for metres in &mut self.cell_m {
+            fields.double(metres);
+        }
+        for metres in &mut self.origin_m {
+            fields.double(metres);
+        }
+        fields.double(&mut self.step_m);
+        fields.double(&mut self.offset_m);
         self.source_error_m = f32::from_bits(fields.fixed(4) as u32);
         self.void_post = fields.flag().then(|| fields.short());
         self.datum = fields.one_of(&[Unknown, Geoid, Ellipsoid]);

@@ -73,11 +73,7 @@ impl<'a> Terrain<'a> {
         borrow(terrain).await.abandon_requests();
         let mut reads = 0;
         loop {
-            let request = {
-                let mut terrain = borrow(terrain).await;
-                budget.spend(|| terrain.request())
-            };
-            let Some(request) = request else {
+            let Some(request) = borrow(terrain).await.request_within(&mut budget) else {
                 return Ok(reads);
             };
             let (extent, is_last_copy) = (request.extent(), request.is_last_copy());

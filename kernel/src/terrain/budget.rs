@@ -28,7 +28,7 @@ impl Budget {
         Self { bytes, ..self }
     }
 
-    /// The next request, if the budget has room for one.
+    /// Makes a request and counts it, if the budget has room for one.
     #[inline(always)]
     pub(super) fn spend(&mut self, request: impl FnOnce() -> Option<Request>) -> Option<Request> {
         if self.reads == 0 || self.bytes == 0 {

@@ -119,11 +119,16 @@ impl Terrain<'_> {
     ) -> Result<u32, LoadError<S::Error>> {
         self.abandon_requests();
         let mut reads = 0;
-        while let Some(request) = budget.spend(|| self.request()) {
+        while let Some(request) = self.request_within(&mut budget) {
             self.ask(source, request)?;
             reads += 1;
         }
         Ok(reads)
+    }
+
+    /// The next request, if the budget has room for one.
+    pub(super) fn request_within(&mut self, budget: &mut Budget) -> Option<Request> {
+        budget.spend(|| self.request())
     }
 
     /// Loads the header and the root now, if they are not in, so that every point has an answer.

@@ -90,12 +90,16 @@ pub(crate) fn decode_tile(
 #[inline(always)]
 fn head(bytes: &[u8]) -> Option<(Step, &[u8])> {
     let (&first, rest) = bytes.split_first_chunk()?;
-    if first == opening(bytes.len(), false) {
+    let has_step = first[0] & 1 != 0;
+    if first != opening(bytes.len(), has_step) {
+        return None;
+    } else if !has_step {
         return Some((Step::ONE, rest));
     }
-    let (&[a, b, c, d], rest) = rest.split_first_chunk()?;
-    let step = Step::new(u16::from_le_bytes([a, b]), u16::from_le_bytes([c, d]));
-    (first == opening(bytes.len(), true) && step.size > 1).then_some((step, rest))
+    let (size, rest) = rest.split_first_chunk()?;
+    let (remainder, rest) = rest.split_first_chunk()?;
+    let size = Some(u16::from_le_bytes(*size)).filter(|&size| size > 1)?;
+    Some((Step::new(size, u16::from_le_bytes(*remainder)), rest))
 }
 
 /// What a tile is rebuilt from, and how far that has got.

@@ -1,6 +1,7 @@
 //! What the decoder and the desktop's encoder must agree on.
 
 use crate::TileSize;
+use crate::number::wide::HAS_LONG_MULTIPLY;
 
 /// Residuals in a group.
 pub const GROUP: usize = 8;
@@ -101,14 +102,10 @@ impl Step {
 
     pub fn new(size: u16, remainder: u16) -> Self {
         let size = size.max(1);
-        // Long division, since the Cortex-M0's routine for `/` is 400 bytes.
-        let (mut quotient, mut bit) = (0, 0x8000 >> size.ilog2());
-        while bit != 0 {
-            if (quotient | bit) * u32::from(size) <= u16::MAX.into() {
-                quotient |= bit;
-            }
-            bit >>= 1;
-        }
+        let quotient = match HAS_LONG_MULTIPLY {
+            true => (u16::MAX / size).into(),
+            false => by_long_division(size),
+        };
         Self {
             size,
             remainder,
@@ -123,6 +120,20 @@ impl Step {
     pub fn post(self, count: u16) -> u16 {
         count.wrapping_mul(self.size).wrapping_add(self.remainder)
     }
+}
+
+/// 65,535 over a number that is not zero. The CPUs with no long multiply cannot divide either, and
+/// their routine for `/` is 400 bytes.
+#[inline(always)]
+fn by_long_division(size: u16) -> u32 {
+    let (mut quotient, mut bit) = (0, 0x8000 >> size.ilog2());
+    while bit != 0 {
+        if (quotient | bit) * u32::from(size) <= u16::MAX.into() {
+            quotient |= bit;
+        }
+        bit >>= 1;
+    }
+    quotient
 }
 
 /// Predicts the post midway between two others.
@@ -149,4 +160,14 @@ pub fn residual(prediction: u16, post: u16) -> i16 {
 #[inline(always)]
 pub fn correct(prediction: u16, residual: i32) -> u16 {
     prediction.wrapping_sub(residual as u16)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn long_division_agrees_with_the_cpu() {
+        for size in 1..=u16::MAX {
+            assert_eq!(super::by_long_division(size), (u16::MAX / size).into());
+        }
+    }
 }
