@@ -152,7 +152,7 @@ impl<H: RowHeight> Row<H> {
         );
         let [last_x, last_y] = tiles.geometry.last;
         Ok(
-            if heights.len() <= MOST_SAMPLES && x.stays_within(last_x) && y.stays_within(last_y) {
+            if heights.len() <= MOST_SAMPLES && x.stays_within(last_x, heights.len()) && y.stays_within(last_y, heights.len()) {
                 let stretch =
                     &mut stretch_from(tiles, level, [&x, &y], [x.cell as u32, y.cell as u32]);
                 stretch
@@ -235,13 +235,11 @@ impl RowAxis {
         }
     }
 
-    /// Whether it is on the map, and further than any stretch's length from the edge ahead.
+    /// Whether it stays well inside the map for so many samples, of which a stretch may have all.
     #[inline(always)]
-    fn stays_within(&self, last: u32) -> bool {
-        let (cell, length) = (
-            self.cell as u32,
-            self.step.unsigned_abs() >> (16 - MOST_SAMPLES.ilog2()),
-        );
+    fn stays_within(&self, last: u32, samples: usize) -> bool {
+        let cell = self.cell as u32;
+        let length = (((self.step.unsigned_abs() >> 8) + 1) * samples as u32) >> 8;
         cell < last
             && length < MOST_CELLS
             && length < if self.step < 0 { cell } else { last - cell - 1 }
