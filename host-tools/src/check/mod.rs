@@ -6,6 +6,7 @@ mod sweep;
 use std::collections::HashSet;
 
 use anyhow::{Result, bail};
+use rayon::prelude::*;
 use serde::Serialize;
 use tussock::geo::VerticalDatum;
 use tussock::{Map, Position};
@@ -19,6 +20,8 @@ use sweep::{Found, Sweeper};
 
 /// The geoid is nowhere further than this from the ellipsoid.
 const DATUMS_APART_M: f64 = 107.0;
+/// Enough to be worth a pool of their own. Only a recorded track has more.
+const LEGS_A_TASK: usize = 2000;
 
 /// What a mission must keep to.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -109,15 +112,21 @@ pub fn check(blob: &BlobFile, course: &Course, options: &Options) -> Result<Chec
             course.name(stop)
         );
     }
-    let mut pool = Sweeper::pool(blob.map());
-    let mut sweeper = Sweeper::new(FullDetail::open(&mut pool, blob)?);
-    let (mut legs, mut seen) = (Vec::new(), HashSet::new());
-    for leg in &course.legs {
+    let mut seen = HashSet::new();
+    let legs = Vec::from_iter(course.legs.iter().filter(|leg| {
         let ends =
             [leg.from, leg.to].map(|end| (end.number, end.position, end.altitude_m.to_bits()));
-        if seen.insert((std::mem::discriminant(&leg.kind), ends)) {
-            legs.push(check_leg(&mut sweeper, blob.map(), course, leg, options)?);
-        }
+        seen.insert((std::mem::discriminant(&leg.kind), ends))
+    }));
+    let runs = legs.par_chunks(LEGS_A_TASK).map(|legs| {
+        let mut pool = Sweeper::pool(blob.map());
+        let mut sweeper = Sweeper::new(FullDetail::open(&mut pool, blob)?);
+        let check = |leg: &&Leg| check_leg(&mut sweeper, blob.map(), course, leg, options);
+        legs.iter().map(check).collect::<Result<Vec<_>>>()
+    });
+    let mut legs = Vec::with_capacity(legs.len());
+    for run in runs.collect::<Vec<_>>() {
+        legs.extend(run?);
     }
     let mut notes = course.notes.clone();
     if course.legs.iter().any(|leg| leg.kind == Kind::Loiter(None)) {

@@ -108,16 +108,21 @@ impl Line {
 
     /// Its pieces, each with the shares at which it starts and ends.
     fn pieces(self, map: &Map) -> impl Iterator<Item = (Self, [f64; 2])> {
-        let narrowest = [0.0, 1.0].map(|share| map.ground_cell_m(self.at(map, share)));
-        let cell_m = narrowest
-            .as_flattened()
-            .iter()
-            .fold(f32::MAX, |a, b| a.min(*b));
-        let count = (self.length_m / f64::from(cell_m) / PIECE_CELLS)
-            .ceil()
-            .clamp(1.0, MAX_PIECES);
+        let count_at = |position| {
+            let [across_m, down_m] = map.ground_cell_m(position);
+            (self.length_m / f64::from(across_m.min(down_m)) / PIECE_CELLS).ceil()
+        };
+        let count = match count_at(self.from) {
+            ..=1.0 => 1.0,
+            count => count
+                .max(count_at(self.at(map, 1.0)))
+                .clamp(1.0, MAX_PIECES),
+        };
         (0..count as u32).map(move |nth| {
             let shares = [nth, nth + 1].map(|nth| f64::from(nth) / count);
+            if count == 1.0 {
+                return (self, shares);
+            }
             let [from, to] = shares.map(|share| self.at(map, share));
             (Self::piece(map, from, to), shares)
         })

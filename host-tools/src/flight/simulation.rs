@@ -132,6 +132,8 @@ pub(super) fn fly_in_slots(
         damaged: HashSet::new(),
         has_met_damage: false,
         coverage: None,
+        // With leaves, the radius may span a great many level-0 squares and few slots.
+        judges_only_radius: matches!(purpose, Purpose::Sizing) && !blob.has_leaves(),
         shortfall: Shortfall::None,
         altitude_m: f64::NAN,
     };
@@ -172,6 +174,7 @@ struct Simulation<'a> {
     /// A read has failed since the last frame that was flown.
     has_met_damage: bool,
     coverage: Option<Coverage>,
+    judges_only_radius: bool,
     shortfall: Shortfall,
     altitude_m: f64,
 }
@@ -226,7 +229,12 @@ impl Simulation<'_> {
             let waited_s = self.now_s() - self.summary.off_map_s;
             self.summary.cold_start_s = tile.is_full_detail().then_some(waited_s);
         }
-        if reads > 0 || (self.coverage.as_ref()).is_some_and(|it| it.is_outdated(point.posts)) {
+        let is_outdated =
+            reads > 0 || (self.coverage.as_ref()).is_some_and(|it| it.is_outdated(point.posts));
+        if self.judges_only_radius && is_outdated {
+            let coverage = Coverage::within(self.radius_m(), &self.terrain, self.map, point.posts);
+            self.coverage = Some(coverage);
+        } else if is_outdated {
             let status = self.terrain.status();
             self.coverage = status
                 .has_root

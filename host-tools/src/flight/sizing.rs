@@ -125,11 +125,9 @@ fn sizing(blob: &BlobFile, size: TileSize, route: &Route, options: &Options) -> 
         } else {
             low = slots + 1;
         }
-        slots = if high > most && blob.has_leaves() {
-            // A flight in thousands of slots takes a minute, and is seldom needed.
-            most.min(2 * slots)
-        } else if high > most {
-            most
+        slots = if high > most {
+            // A flight that fails ends early, and one in many slots is slow.
+            most.min(slots + (slots - fewest).max(1))
         } else {
             low.midpoint(high)
         };

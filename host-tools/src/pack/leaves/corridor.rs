@@ -20,6 +20,17 @@ struct Line {
     reach_m: f64,
 }
 
+/// Lines that follow one another, so that a tile can pass over all those of a long track that are far.
+struct Run<'a> {
+    lines: &'a [Line],
+    /// The least and greatest of their ends, in posts.
+    ends: [[f64; 2]; 2],
+    least_cell_m: [f64; 2],
+    most_reach_m: f64,
+    /// None if it is short.
+    halves: Vec<Self>,
+}
+
 /// Sets every node's `away_m`, if there is a route.
 pub fn measure(map: &Map, route: &[Stretch], root: &mut Node) {
     let line = |stretch: &Stretch| {
@@ -35,33 +46,67 @@ pub fn measure(map: &Map, route: &[Stretch], root: &mut Node) {
     };
     if !route.is_empty() {
         let lines = Vec::from_iter(route.iter().filter_map(line));
-        visit(map, &Vec::from_iter(&lines), root);
+        visit(map, &Run::new(&lines), root);
     }
 }
 
-fn visit(map: &Map, lines: &[&Line], node: &mut Node) {
+fn visit(map: &Map, route: &Run, node: &mut Node) {
     let area = node.key.area(map.tile_size);
     let area = area.intersection(map.area()).unwrap_or(area);
-    let away_m = Vec::from_iter(lines.iter().map(|line| line.away_m(area)));
-    node.away_m = away_m.iter().copied().fold(f64::MAX, f64::min) as f32;
-    // No part of the tile is further than this from the line that is best for all of it.
-    let within_m = (lines.iter().zip(&away_m))
-        .map(|(line, away_m)| away_m + line.diagonal_m(area))
-        .fold(f64::MAX, f64::min);
-    let near = lines.iter().zip(away_m).filter(|(_, m)| *m <= within_m);
-    let near = Vec::from_iter(near.map(|(line, _)| *line));
-    (node.children.iter_mut()).for_each(|child| visit(map, &near, child));
+    node.away_m = route.away_m(area, f64::MAX) as f32;
+    (node.children.iter_mut()).for_each(|child| visit(map, route, child));
+}
+
+impl<'a> Run<'a> {
+    fn new(lines: &'a [Line]) -> Self {
+        let (first, second) = lines.split_at(lines.len() / 2);
+        let mut run = Self {
+            lines,
+            ends: [[f64::MAX; 2], [f64::MIN; 2]],
+            least_cell_m: [f64::MAX; 2],
+            most_reach_m: lines.iter().map(|line| line.reach_m).fold(0.0, f64::max),
+            halves: match lines.len() {
+                ..=4 => Vec::new(),
+                _ => vec![Self::new(first), Self::new(second)],
+            },
+        };
+        for line in lines {
+            for axis in 0..2 {
+                let [from, to] = line.ends_m.map(|end| end[axis] / line.cell_m[axis]);
+                run.ends[0][axis] = run.ends[0][axis].min(from).min(to);
+                run.ends[1][axis] = run.ends[1][axis].max(from).max(to);
+                run.least_cell_m[axis] = run.least_cell_m[axis].min(line.cell_m[axis]);
+            }
+        }
+        run
+    }
+
+    /// None of its corridors is nearer to an area than this.
+    fn bound_m(&self, area: Area) -> f64 {
+        let sides = [[area.left, area.right], [area.top, area.bottom]];
+        let gap_m = |axis: usize| {
+            let [first, last] = sides[axis].map(f64::from);
+            let posts = (first - self.ends[1][axis]).max(self.ends[0][axis] - last);
+            posts.max(0.0) * self.least_cell_m[axis]
+        };
+        length(from_fn(gap_m)) - self.most_reach_m
+    }
+
+    /// From an area to its nearest corridor, unless `best_m` is less. The first that it is in will do.
+    fn away_m(&self, area: Area, best_m: f64) -> f64 {
+        match &self.halves[..] {
+            _ if best_m <= self.bound_m(area).max(0.0) => best_m,
+            [a, b] if a.bound_m(area) <= b.bound_m(area) => b.away_m(area, a.away_m(area, best_m)),
+            [a, b] => a.away_m(area, b.away_m(area, best_m)),
+            _ => (self.lines.iter()).fold(best_m, |best_m, line| best_m.min(line.away_m(area))),
+        }
+    }
 }
 
 impl Line {
     fn corners_m(&self, area: Area) -> [[f64; 2]; 2] {
         [[area.left, area.top], [area.right, area.bottom]]
             .map(|post| from_fn(|axis| f64::from(post[axis]) * self.cell_m[axis]))
-    }
-
-    fn diagonal_m(&self, area: Area) -> f64 {
-        let [low, high] = self.corners_m(area);
-        length([high[0] - low[0], high[1] - low[1]])
     }
 
     /// From an area to the edge of the corridor.
