@@ -5,6 +5,7 @@
 use std::io::Cursor;
 
 use tussock::Map;
+use tussock::geo::VerticalDatum;
 
 use crate::MemoryHeightmap;
 use crate::georeference::{self, PostGrid};
@@ -15,8 +16,8 @@ const POSTS_PER_DEGREE: f64 = 1200.0;
 /// The longitude and latitude of post (0, 0), in posts.
 const FIRST_POST: [f64; 2] = [-101_296.0, 44_079.0];
 
-/// 403×344 posts, three arc-seconds apart and from 236 to 1,076 m high, with their latitude and
-/// longitude.
+/// 403×344 posts, three arc-seconds apart and from 236 to 1,076 m above the sea, with their
+/// latitude and longitude.
 pub fn heightmap() -> MemoryHeightmap {
     decode().expect("the sample is built in, and a test decodes it")
 }
@@ -35,7 +36,7 @@ fn decode() -> anyhow::Result<MemoryHeightmap> {
     };
     let placement = georeference::place("EPSG:4326", &grid)?;
     let mut map = Map::new(width, height, 1.0);
-    map.cell_m = placement.cell_m;
+    (map.cell_m, map.datum) = (placement.cell_m, VerticalDatum::Geoid);
     map.georeference = Some(placement.georeference);
     Ok(MemoryHeightmap::from_fn(map, |x, y| {
         u16::from_be_bytes(samples[(y * width + x) as usize])

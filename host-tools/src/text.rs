@@ -16,6 +16,13 @@ pub fn decode(bytes: impl Read) -> impl Read {
         .build(bytes)
 }
 
+/// Whether a line starts with `#`. A spreadsheet's `#N/A` or `#REF!` is a missing value, and no comment.
+pub fn is_comment(line: &[u8]) -> bool {
+    let cell = || line.iter().take_while(|byte| !b",;\t| ".contains(byte));
+    line.starts_with(b"#")
+        && (!cell().any(|byte| b"/!?".contains(byte)) || cell().any(u8::is_ascii_lowercase))
+}
+
 /// Reads a whole text file. Bytes that are not text become U+FFFD.
 pub fn read(file: impl Read) -> Result<String> {
     let mut bytes = Vec::new();

@@ -77,19 +77,8 @@ impl<R: BufRead> Lines<R> {
         self.record_bytes = 0;
     }
 
-    /// A spreadsheet's `#N/A` or `#REF!` is a missing value, and not a comment.
     pub fn is_comment(&self) -> bool {
-        let cell = || {
-            self.line()
-                .split(|byte| b",;\t| ".contains(byte))
-                .next()
-                .unwrap_or_default()
-        };
-        let is_error = |cell: &[u8]| {
-            cell.iter().any(|byte| b"/!?".contains(byte))
-                && !cell.iter().any(u8::is_ascii_lowercase)
-        };
-        self.line().starts_with(b"#") && !is_error(cell())
+        crate::text::is_comment(self.line())
     }
 }
 

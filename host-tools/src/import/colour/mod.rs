@@ -22,7 +22,7 @@ use pyramid::Pyramid;
 pub struct Colours(Pyramid);
 
 impl Colours {
-    /// Reads a PNG, JPEG, BMP, TGA or TIFF. A PNG's palette is kept as it is, and so are the colours of
+    /// Reads a PNG, JPEG, BMP, TGA or TIFF. The palette of a PNG or a TIFF is kept, and so are the colours of
     /// any picture that has 256 or fewer. Otherwise 256 are chosen.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let (path, spool) = (path.as_ref(), &Spool::default());

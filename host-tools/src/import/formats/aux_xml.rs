@@ -18,9 +18,10 @@ pub struct AuxXml {
 
 impl AuxXml {
     pub fn parse(text: &str, band: usize) -> Result<Self> {
-        if text.trim().is_empty() {
-            return Ok(Self::default());
-        }
+        ensure!(
+            !text.trim().is_empty(),
+            "it is empty, and may have held the heights' scale or place; copy it again, or delete it"
+        );
         let document = Document::parse(text.trim()).context("it is not well-formed XML")?;
         let root = document.root_element();
         // ArcGIS keeps a CRS, and what its georeferencing tool did, in a node of its own.

@@ -185,7 +185,7 @@ pub fn picture(input: &Input, spool: &Spool) -> Result<([u32; 2], Picture)> {
         Ok(Format::Png) => png::open(input),
         Ok(Format::Bmp) => bitmap::open_bmp(input),
         Ok(Format::Tga) => bitmap::open_tga(input),
-        Ok(Format::Tiff) => tiff::open(input, 0, &Log::default()),
+        Ok(Format::Tiff) => return tiff::picture(input, spool),
         _ => bail!("it is not a PNG, JPEG, BMP, TGA or TIFF; save it as one of those"),
     }?;
     let (size, bands) = (header.size, header.channels.bands);

@@ -175,6 +175,18 @@ fn a_jpeg_gives_its_colours_or_its_grey() {
 }
 
 #[test]
+fn a_tiff_gives_its_palette_or_its_channels() {
+    use crate::import::tiff_writer::{Tiff, U8, Value};
+    let parts = (0..768u16).map(|nth| [nth, 9, 767 - nth][usize::from(nth / 256)] * 257);
+    let indexed = Tiff::bare([2, 1], U8, &[30u8, 200]).short(262, 3);
+    let rgb = Tiff::bare([2, 1], U8, &[30u8, 9, 225, 200, 9, 55]).short(262, 2);
+    for tiff in [indexed.tag(320, Value::Shorts(parts.collect())), rgb] {
+        let all = colours(&packed(tiff.bytes()), 0);
+        assert_eq!([all[0].2, all[256].2], [[30, 9, 225], [200, 9, 55]]);
+    }
+}
+
+#[test]
 fn files_on_several_grids_take_one_picture() {
     const HALVES: [[u8; 3]; 2] = [[200, 0, 0], [0, 0, 200]];
     let fine = (0..33 * 33u16).flat_map(|nth| (nth % 37).to_le_bytes());

@@ -22,6 +22,6 @@ mod room;
 mod sample;
 mod sidecar;
 mod tiff;
-mod tiff_writer;
+pub mod tiff_writer;
 mod tiled_set;
 mod xyz;

@@ -6,6 +6,7 @@ use tussock_tools::{Heightmap, sample};
 fn it_is_the_jacksboro_grid_in_its_place() {
     let sample = sample::heightmap();
     let (map, posts) = (&sample.description().map, sample.posts());
+    assert_eq!(map.datum, tussock::geo::VerticalDatum::Geoid);
     assert_eq!([map.width, map.height], [403, 344]);
     assert_eq!(
         [posts[0], posts[100 * 403 + 200], posts[403 * 344 - 1]],

@@ -102,6 +102,7 @@ fn what_is_not_a_grid_is_refused() {
         (format!("{CLEAN}500003.7 4982950.4 9"), "gdal_grid"),
         (format!("{CLEAN}500000 4982950.4 9"), "given twice"),
         (format!("{CLEAN}\n500020 4982950.4 ten"), "line 6: \"ten\""),
+        (format!("{CLEAN}#REF! 4982950.4 9"), "line 5: \"#REF!\""),
         (format!("x y z\n{CLEAN}500020 4982950.4"), "line 6"),
         (CLEAN.replace([' ', '.'], ","), "name the columns"),
         ("0 0 1,250\n5 0 2\n0 5 3".into(), "decimals or thousands"),

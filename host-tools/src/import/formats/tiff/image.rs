@@ -90,7 +90,7 @@ impl Image {
                 tag(Tag::SampleFormat)?,
                 bits,
                 tag(Tag::PhotometricInterpretation)?,
-            )?
+            )
             .with_context(|| {
                 format!(
                     "its {bits}-bit samples are of a kind that is not read; {}",
@@ -311,19 +311,9 @@ impl Image {
     }
 }
 
-fn sample(format: u32, bits: u32, photometric: u32) -> Result<Option<SampleType>> {
-    const PALETTE: u32 = 3;
+fn sample(format: u32, bits: u32, photometric: u32) -> Option<SampleType> {
     const MASK: u32 = 4;
-    ensure!(
-        photometric <= 2 || photometric == MASK,
-        "it is a picture {}, not a heightmap; export the heights as one band of numbers",
-        if photometric == PALETTE {
-            "with a palette"
-        } else {
-            "in colour"
-        }
-    );
-    Ok(Some(match (format, bits) {
+    Some(match (format, bits) {
         (1, 1) if photometric == MASK => SampleType::U8,
         (1, 8) => SampleType::U8,
         (1, 16) => SampleType::U16,
@@ -333,6 +323,6 @@ fn sample(format: u32, bits: u32, photometric: u32) -> Result<Option<SampleType>
         (2, 32) => SampleType::I32,
         (3, 16 | 32) => SampleType::F32,
         (3, 64) => SampleType::F64,
-        _ => return Ok(None),
-    }))
+        _ => return None,
+    })
 }

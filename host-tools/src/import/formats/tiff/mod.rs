@@ -11,23 +11,39 @@ mod projection;
 
 use std::io::BufReader;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use tiff::tags::Tag;
 
+use super::Picture;
+use super::foreign::conversion;
 use crate::import::files::{Bytes, Input, Spool};
 use crate::import::header::{Channels, Decode, Header};
 use crate::import::log::Log;
+use crate::import::samples::{SampleType, raster};
 pub use geotiff::set_height_unit;
 use image::Image;
 
 type Directory = tiff::decoder::Decoder<BufReader<Bytes>>;
 
 const DAMAGED: &str = "the TIFF is cut short or damaged";
+/// What its samples stand for. Those below are grey, and those above a mask or other kinds of colour.
+const RGB: u32 = 2;
+const PALETTE: u32 = 3;
 
 /// Opens the first image. `band` is the one whose scale and unit apply.
 pub fn open(input: &Input, band: usize, log: &Log) -> Result<Header> {
     let mut directory = Directory::new(BufReader::new(input.open()?)).context(DAMAGED)?;
     let mut image = Image::new(input, &mut directory)?;
+    let kind = number(&mut directory, Tag::PhotometricInterpretation)?.unwrap_or(1);
+    ensure!(
+        kind <= RGB || kind == 4,
+        "it is a picture {}, not a heightmap; export the heights as one band of numbers",
+        if kind == PALETTE {
+            "with a palette"
+        } else {
+            "in colour"
+        }
+    );
     let placed = geotiff::read(&mut directory, band, log)?;
     let nodata = text(&mut directory, Tag::GdalNodata)?;
     image.nodata = nodata.and_then(|text| text.trim().replace(',', ".").parse().ok());
@@ -42,12 +58,44 @@ pub fn open(input: &Input, band: usize, log: &Log) -> Result<Header> {
     })
 }
 
+/// Decodes the first image for its colours, and gives its size too.
+pub fn picture(input: &Input, spool: &Spool) -> Result<([u32; 2], Picture)> {
+    let mut directory = Directory::new(BufReader::new(input.open()?)).context(DAMAGED)?;
+    let image = Image::new(input, &mut directory)?;
+    let kind = number(&mut directory, Tag::PhotometricInterpretation)?.unwrap_or(1);
+    let decode = |channels| image.decode(spool, raster::whole(image.size), channels);
+    if kind != PALETTE {
+        ensure!(
+            kind <= RGB,
+            "it is not grey or RGB; {}",
+            conversion(input, "")
+        );
+        let is_grey = channels(&mut directory, image.channels)?.bands < 3;
+        let rasters = decode(if is_grey { &[0] } else { &[0, 1, 2] })?;
+        return Ok((image.size, Picture::Channels(rasters)));
+    }
+    // All the reds come first, then the greens and the blues, in 16 bits.
+    let parts: Option<Vec<u16>> = directory
+        .find_tag_unsigned_vec(Tag::ColorMap)
+        .context(DAMAGED)?;
+    let parts = (parts.filter(|it| it.len() == 3 * 256 && image.sample == SampleType::U8))
+        .with_context(|| {
+            let expanded = conversion(input, "-expand rgb ");
+            format!("its palette is not one of 256 colours; {expanded}")
+        })?;
+    let colour = |nth: usize| [0, 256, 512].map(|first| (parts[first + nth] >> 8) as u8);
+    let palette = (0..256).map(colour).collect();
+    Ok((
+        image.size,
+        Picture::Indexed(palette, decode(&[0])?.remove(0)),
+    ))
+}
+
 fn decoder(image: Image) -> Decode {
     Box::new(move |spool: &Spool, window, channels: &[usize]| image.decode(spool, window, channels))
 }
 
 fn channels(directory: &mut Directory, count: usize) -> Result<Channels> {
-    const RGB: u32 = 2;
     let extra: Vec<u16> = directory
         .find_tag_unsigned_vec(Tag::ExtraSamples)?
         .unwrap_or_default();

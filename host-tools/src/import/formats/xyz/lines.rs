@@ -197,7 +197,8 @@ impl Dialect {
 }
 
 fn is_comment(line: &[u8]) -> bool {
-    matches!(line.trim_ascii_start(), [b'#' | b'/' | b'%', ..])
+    let line = line.trim_ascii_start();
+    matches!(line, [b'/' | b'%', ..]) || crate::text::is_comment(line)
 }
 
 /// In `1,5 2,5 3` the commas are decimal, and in `1, 2, 3` they separate.
