@@ -1,7 +1,7 @@
 //! Measures the gap over one cell.
 
 use super::Sweep;
-use super::findings::Mark;
+use super::findings::{END, Mark};
 use super::line::ROUNDING;
 use super::outline::{OutlinePoint, slide};
 use super::scan::Stage;
@@ -45,6 +45,12 @@ impl Sweep<'_> {
     pub(super) fn consider(&mut self, slot: &Slot, gap: i32) -> (bool, Option<Mark>) {
         let span = self.swath.span(&self.plot.square);
         if span.0 >= self.found.along(Mark::Certain) {
+            if span.0 <= END {
+                self.plot.end_with_column();
+            }
+            return (false, None);
+        }
+        if gap <= self.found.bar(span.0) && !slot.has_doubts() {
             return (false, None);
         }
         let [a, b, c, d] = self.cell.corners;

@@ -39,6 +39,11 @@ struct Stride {
 }
 
 impl Plot {
+    /// Leaves out the columns after the one that the search has come to.
+    pub const fn end_with_column(&mut self) {
+        self.walks[0].end = self.square.corner[0] + self.walks[0].step;
+    }
+
     const fn go_before(&mut self, [x, y]: [i32; 2]) {
         (self.first, self.square.corner) = (x, [x - self.walks[0].step, y]);
     }
