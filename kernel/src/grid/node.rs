@@ -55,7 +55,7 @@ impl Node {
         self.xy.wrapping_shl(self.level)
     }
 
-    /// The least level at which its corner and another's lie in one tile.
+    /// The level of the smallest tile that holds both its top left corner and another's.
     #[inline]
     pub const fn meets(self, other: Self) -> u32 {
         let apart = self.corner() ^ other.corner();

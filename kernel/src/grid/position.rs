@@ -8,8 +8,8 @@ use crate::number::{Real, Vector};
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(transparent)]
 pub struct Position {
-    // Each is a fraction of a cell and a post. As two `i64`s, the compiler would copy a borrowed
-    // position into every call, which costs a firmware a kilobyte.
+    // For x and for y: the fraction of a cell, then the post. As two `i64`s, the compiler would
+    // copy a borrowed position into every call, which costs a firmware a kilobyte.
     words: [[u32; 2]; 2],
 }
 

@@ -10,8 +10,8 @@
 /// The parts that a cell's side is divided into.
 pub(crate) const PARTS: u32 = 1 << 16;
 
-/// The cell of a coarser level that holds a place, and the parts across it, along one axis.
-/// The place is so many level-0 cells, and parts of the next, from the edge of a coarse cell.
+/// Along one axis: turns a level-0 cell and the [`PARTS`] across it into the cell of a coarser
+/// level and the parts across that.
 #[inline(always)]
 pub(crate) const fn coarsen(cells: u32, parts: u32, level: u32) -> (u32, u32) {
     let whole = cells.wrapping_shl(16u32.wrapping_sub(level)) & (PARTS - 1);

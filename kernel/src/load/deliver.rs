@@ -66,7 +66,7 @@ impl Loader<'_> {
         }
     }
 
-    /// Takes a request off the books, and says whether its answer still matters.
+    /// Stops counting a request as in flight, and says whether its answer is still needed.
     fn still_needs(&mut self, tiles: &Tiles<'_>, request: &Request) -> bool {
         let (node, geometry) = (request.node, &tiles.geometry);
         if request.opening != tiles.opening() {
@@ -238,7 +238,8 @@ impl Loader<'_> {
         if wanted.awaits(node) {
             slot.set_wanted(true);
         }
-        // The list was made as if there were something under each tile not yet seen.
+        // The plan assumed that a tile which it had not seen has children. If this one has none, or
+        // its dirty copy had none, the plan is out of date.
         if node.level > 0 && (was_end || Wanted::ends_at(wanted.tolerance, slot)) {
             wanted.is_stale = true;
         }

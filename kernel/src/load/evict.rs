@@ -6,7 +6,8 @@ use crate::table::{NO_SLOT, Slot, TWIN, Tiles};
 
 /// How many unwanted tiles are compared for each eviction, however large the table is.
 const CANDIDATES: usize = 4;
-/// How many slots are searched for the others, once one has been found.
+/// Once one unwanted tile has been found, at most this many more slots are searched for other
+/// candidates.
 const SEARCH_SLOTS: usize = 48;
 
 impl Loader<'_> {
@@ -65,9 +66,10 @@ impl Loader<'_> {
 /// The list leaves one slot spare, and a descent to a tile that has no slot coming to it (one that
 /// is dirty, or asked for outright) needs two.
 pub(super) fn give_up(wanted: &mut Wanted<'_>, tiles: &Tiles<'_>, parent: usize) -> Option<usize> {
-    // A new list puts it last, behind the tile that it is making way for.
+    // The evicted tile is still on the list. A new plan queues it again, after the tile that takes
+    // its slot.
     wanted.is_stale = true;
-    // Only the root is wanted as much as this.
+    // The root ranks best, so starting from it means that it is never chosen.
     let (mut worst, mut its_slot) = (Want::new(0, tiles.geometry.root), None);
     for &want in wanted.list.iter() {
         if want > worst
@@ -80,7 +82,7 @@ pub(super) fn give_up(wanted: &mut Wanted<'_>, tiles: &Tiles<'_>, parent: usize)
     its_slot
 }
 
-/// How many tiles of its own size a tile is from another, which is no twin.
+/// How far `node` is from `other`, in tiles of its own size. `other` must not be a twin.
 fn tiles_away(node: Node, other: Node) -> u32 {
     let (level, corner) = (node.level % TWIN, other.corner());
     let along = |at: u32, to: u32| (at & 0xffff).abs_diff((to & 0xffff) >> level);

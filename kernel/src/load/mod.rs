@@ -43,7 +43,7 @@ impl Blob {
         mirror_level: u32::MAX,
     };
 
-    /// The header, as if it were a root.
+    /// Describes the header's two copies as a root's would be, so that one path requests both.
     const HEADER: Self = Self {
         root: Extent {
             offset: HEADER_OFFSETS[0],

@@ -60,7 +60,7 @@ impl Request {
         }
     }
 
-    /// The tile that it is for, or that it is for the twin of.
+    /// Its tile, with any [`TWIN`] mark taken off.
     pub(super) const fn original(&self) -> Node {
         Node {
             level: self.node.level % TWIN,

@@ -3,7 +3,8 @@ use crate::grid::Node;
 
 /// The longest wait between retries, in updates.
 const MAX_DELAY: u8 = 64;
-/// Failures in a row that pause all loading. A device's count double: each may be a slow timeout.
+/// So many failures in a row pause all loading. A device error counts double, since each may be a
+/// slow timeout.
 const MAX_STRIKES: u8 = 8;
 
 /// No request is for this.
@@ -21,9 +22,10 @@ pub(super) struct Retry {
     strikes: u8,
     /// Some tile, or the header, is being passed over.
     has_given_up: bool,
-    /// The header or the root is. Other tiles are marked in an ancestor's slot.
+    /// The header or the root is being passed over. Other tiles that are have a mark in an
+    /// ancestor's slot.
     pub top_failed: bool,
-    /// No root has borne out the header, so it is read again before the root is.
+    /// The root could not be read, so the header may be wrong: it is read again first.
     pub doubts_header: bool,
     /// The first copy of this has just failed, unless it is [`NOTHING`].
     pub second_copy_of: Node,
@@ -86,13 +88,14 @@ impl Retry {
         self.has_given_up && self.wait == 0
     }
 
-    /// Stops passing anything over.
+    /// Lets failed tiles be tried again, and says whether there were any.
     pub fn forgive(&mut self) -> bool {
         self.top_failed = false;
         core::mem::take(&mut self.has_given_up)
     }
 
-    /// Nothing is left to request and nothing is in flight.
+    /// Called when nothing is left to request and nothing is in flight. If no tile is being passed
+    /// over, the fault is over.
     pub fn idle(&mut self) {
         if !self.has_given_up {
             (self.next_wait, self.fault) = (1, None);

@@ -40,7 +40,7 @@ type GiveUp = fn(&mut Wanted<'_>, &Tiles<'_>, usize) -> Option<usize>;
 pub(crate) struct Wanted<'a> {
     /// The list must be made again before it is used.
     pub is_stale: bool,
-    /// A tile has come in since this was last cleared.
+    /// A tile has come in or been edited since the last update.
     pub has_news: bool,
     /// A long question is being answered, so the list leaves a second slot spare.
     pub lends_a_slot: bool,

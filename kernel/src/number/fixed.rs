@@ -55,7 +55,7 @@ pub trait Convert: Sized {
 
     fn rounded(real: Real, rounding: Rounding) -> Self;
 
-    /// From a count of those units, given that power.
+    /// From a count of millimetres if it is decimal, and otherwise of `2^power` metres.
     fn from_units(units: i32, power: i32) -> Self;
 
     /// Its bits, and back.

@@ -41,7 +41,7 @@ impl Real {
         Self::from_bits(((power + 127) as u32) << 23)
     }
 
-    /// `value × 2^power`, for such a power.
+    /// `value × 2^power`, for a power from -126 to 127.
     #[inline(always)]
     pub const fn new(value: i32, power: i32) -> Self {
         if HAS_FPU {
@@ -177,19 +177,20 @@ impl Real {
         }
     }
 
-    /// The least power of two that is greater than its size.
+    /// The least `n` for which its absolute value is under 2ⁿ.
     #[inline(always)]
     pub const fn magnitude(self) -> i32 {
         (self.0.to_bits() << 1 >> 24) as i32 - 126
     }
 
-    /// Or too small to be normal. A test for zero alone is compiled to a soft-float call.
+    /// Whether it is zero or subnormal. A test for zero alone would be compiled to a soft-float
+    /// call.
     #[inline(always)]
     pub const fn is_zero(self) -> bool {
         self.magnitude() == -126
     }
 
-    /// Like the next, it is false for zero and for NaN, whose sign differs from CPU to CPU.
+    /// Like `is_positive`, it is false for zero and for NaN, whose sign differs from CPU to CPU.
     #[inline(always)]
     pub const fn is_negative(self) -> bool {
         self.0.to_bits().wrapping_sub(0x8000_0001) < f32::INFINITY.to_bits()
@@ -302,7 +303,7 @@ impl Div for Real {
     }
 }
 
-/// The same bits; so the two zeros differ.
+/// Compares bits, so 0 and -0 differ.
 impl PartialEq for Real {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {

@@ -52,7 +52,7 @@ pub const fn leading_zeros(mut value: u32) -> u32 {
     if HAS_LONG_MULTIPLY {
         return value.leading_zeros();
     }
-    // The same CPUs have no instruction for this, and most numbers have few.
+    // Those CPUs have no instruction for this either, and most numbers have few leading zeros.
     let mut zeros = 0;
     while value >> 28 == 0 && zeros < 32 {
         (value, zeros) = (value << 4, zeros + 4);

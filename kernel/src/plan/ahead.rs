@@ -10,8 +10,8 @@ use crate::number::{Real, Rounding};
 /// firmware which gives none does not link it.
 #[derive(Debug)]
 pub(super) struct LookAhead {
-    /// Takes a view's velocity, and says whether that wants other ground. The flags are whether
-    /// the plan has moved the view, and whether it has changed its radius.
+    /// Takes a view's velocity, and says whether the ground ahead has changed. The two flags are
+    /// `has_moved` and `has_resized`.
     pub steer: fn(&mut Watcher, &View, &Config, bool, bool) -> bool,
     /// The rank of a tile, and the best of those under it.
     pub judge: fn(&Watcher, &Candidate) -> (Rank, Rank),

@@ -54,7 +54,7 @@ impl Candidate {
     }
 }
 
-/// What the interests so far make of a tile.
+/// How much the views and keeps that have been asked so far want a tile.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Verdict {
     /// The rank of the tile itself.
@@ -72,7 +72,7 @@ impl Verdict {
         quadrant: 0,
     };
 
-    /// Adds what one interest makes of it, whose best tiles lie towards `focus`.
+    /// Adds the ranks from one view or keep, whose best tiles lie towards `focus`.
     #[inline(always)]
     pub fn add(&mut self, (own, under): (Rank, Rank), tile: &Candidate, focus: &[i32; 2]) {
         self.own = self.own.min(own);
@@ -104,7 +104,7 @@ pub(crate) struct Bands {
 }
 
 impl Bands {
-    /// The rank of a tile and the best of those under it, with its own `ends` or nearer ones.
+    /// The rank of a tile, and the best rank under it. `ends` are the bands' own, or shorter ones.
     pub(super) fn judge(&self, tile: &Candidate, ends: [Distance; 2]) -> (Rank, Rank) {
         let (level, [x, y]) = (tile.node.level, tile.gaps(self.centre, self.centre));
         // One more, because the centre is rounded down to a post.

@@ -242,7 +242,7 @@ fn bow_m(map: &Map, [from, to]: [&Position; 2], cell_m: Vector) -> Real {
 pub(super) struct KeepCode {
     /// Finds which kept tiles fit their share of so many slots.
     pub share_out: fn(&mut Planner<'_>, &Tiles<'_>, &mut Wanted<'_>, usize),
-    /// Adds what the kept ground makes of a tile.
+    /// Adds the kept ground's ranks for a tile to a verdict.
     pub judge: fn(&mut Keeps<'_>, &Tiles<'_>, &Candidate, Verdict) -> Verdict,
 }
 
@@ -372,7 +372,7 @@ impl<'a> Keeps<'a> {
     }
 }
 
-/// What some legs make of a tile.
+/// How much some legs want a tile.
 fn judge<'k>(legs: impl Iterator<Item = &'k Kept>, tiles: &Tiles<'_>, tile: &Candidate) -> Verdict {
     let mut verdict = Verdict::UNWANTED;
     for leg in legs {
@@ -412,7 +412,7 @@ fn judge_within_share(
 }
 
 fn share_out(planner: &mut Planner<'_>, tiles: &Tiles<'_>, wanted: &mut Wanted<'_>, room: usize) {
-    // Over 100, with no call to divide on a CPU that cannot.
+    // Divides by 100 with a multiplication, since some CPUs cannot divide.
     let hundredths = room as u32 * u32::from(planner.config.kept_percent.min(100));
     let share = wide::high(hundredths, u32::MAX / 100 + 1) as usize;
     planner.keeps.limit = Rank::UNWANTED;

@@ -42,7 +42,7 @@ pub(crate) struct Planner<'a> {
     shortfall: Shortfall,
     /// The best tile that went without a slot.
     refused: Rank,
-    /// The first `seated` follow the last update's views, in their order.
+    /// The first `seated` are in use: one for each of the last update's views, in the same order.
     watchers: &'a mut [Watcher],
     seated: usize,
     config: Config,
@@ -123,7 +123,8 @@ impl<'a> Planner<'a> {
             if !wanted.is_stale || views.len() < 2 || update.is_eager {
                 break;
             }
-            // Views that would soon need a plan of their own share this one.
+            // A new plan is due anyway. Go round again, so that views which would soon need one
+            // share it.
             (update.has_news, update.is_eager) = (false, true);
         }
         wanted.is_stale |= self.seated != views.len();
@@ -225,7 +226,8 @@ fn seat(watchers: &mut [Watcher], seated: &mut usize, nth: usize, id: ViewId) ->
         from += 1;
     }
     if from == *seated {
-        // With no room for another, the last is left out of this update or will be seated again.
+        // With no room for another, the last watcher is reused. Its view is either absent from this
+        // update or gets a new watcher later in it.
         from = from.min(watchers.len() - 1);
         *seated = from + 1;
         watchers.get_mut(from)?.reset(id);

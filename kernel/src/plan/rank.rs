@@ -70,7 +70,8 @@ impl Rank {
         Self(self.0 + Distance::DOUBLING / 6).min(Self::UNWANTED)
     }
 
-    /// How far beyond `first` it is, if the two differ only in that; otherwise all or nothing.
+    /// The distance of this rank, if it has `first`'s tier, level and priority. It is zero for a
+    /// better rank than that, and endless for a worse one.
     pub fn beyond(self, first: Self) -> Distance {
         Distance(self.0.saturating_sub(first.0).min(Distance::ENDLESS.0))
     }

@@ -27,7 +27,7 @@ pub(crate) struct Watcher {
     has_place: bool,
     /// How often it has changed tiles within its slack, in a table too small for them all.
     wobbles: u8,
-    /// While a plan is made: it wants nothing below this level, in the tile that the walk is in.
+    /// While a plan is made: the view wants no tile below this level in the branch being walked.
     pub(super) floor: u32,
     pub(super) bands: Bands,
     position: Position,
@@ -36,8 +36,8 @@ pub(crate) struct Watcher {
     seen_altitude_m: f32,
     /// Its radius on the ground.
     radius_m: f32,
-    /// The lowest upper bound seen for the ground there. Never letting it rise again keeps
-    /// eviction from feeding back into the radius.
+    /// The least upper bound seen so far for the ground under it. If that could rise again,
+    /// evicting a tile would change the radius, and so what is evicted.
     ground_m: Real,
     /// The residency radius.
     pub(super) held_m: Real,
@@ -176,7 +176,7 @@ impl Watcher {
             && update.views * self.near_set(geometry) > slots * 64;
     }
 
-    /// The tiles in the box around the near set, in 64ths.
+    /// About how many level-0 tiles the default radius takes, in 64ths of a tile.
     fn near_set(&self, geometry: &Geometry) -> u32 {
         let [x, y] = self.cells_in(Real::from_f32(Config::new().radius_m));
         let eighths = |cells: u32, last: u32| {

@@ -4,8 +4,8 @@ use crate::number::{Real, Vector};
 
 /// How the grid's x and y lie on the ground at one place.
 ///
-/// Callers' vectors are in metres *along* those two, which a projection may skew. Lengths and
-/// angles need them *square*: along x, and at right angles to it.
+/// Callers give vectors in metres *along* x and y, which a projection may skew. Lengths and angles
+/// need *orthogonal* axes: x, and a right angle to it.
 #[derive(Clone, Copy)]
 pub(super) struct Axes {
     pub cell_m: Vector,

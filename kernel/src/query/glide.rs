@@ -4,7 +4,7 @@ use crate::geo::{Map, heading};
 use crate::grid::Level;
 use crate::number::{Number, Real, Vector};
 
-/// No glide is followed further than this, which is 2,097 km, or over more cells than the next.
+/// A glide is followed for 2,097 km or 2²¹ cells at most.
 const MAX_REACH_M: Real = Real::power_of_two(21);
 const MAX_CELLS: Real = Real::power_of_two(21);
 
@@ -120,7 +120,7 @@ impl<N: Number> Question for Glide<N> {
             return false;
         };
         path.course.start(map, &self.from.position);
-        // By then it is under the lowest ground that the map can have.
+        // The glide ends by the time that it has sunk to the lowest height that the map can hold.
         let height_m = start_m - Real::from_f64(map.offset_m) + Real::from_f64(map.step_m);
         let longest_m = MAX_REACH_M.min(MAX_CELLS / path.course.compass.most_cells().largest());
         let length_m = (height_m.max(Real::ZERO) / fall).min(longest_m);

@@ -13,9 +13,9 @@ pub(super) struct Landing {
     pub normal: [Real; 3],
 }
 
-/// Ways into each of the six triangles round a post.
+/// Offsets from a point: none, and then one into each of the six triangles round a post.
 const ASIDE: [[i8; 2]; 7] = [[0, 0], [2, 1], [-2, -1], [1, 2], [-1, -2], [1, -1], [-1, 1]];
-/// How the column, the row and the diagonal that a place is on change in a column and in a row.
+/// The normals of a triangle's three kinds of edge: a column, a row and a diagonal.
 const EDGES: [[i8; 2]; 3] = [[1, 0], [0, 1], [1, -1]];
 
 fn vector([x, y]: [i8; 2]) -> Vector {
@@ -52,7 +52,7 @@ impl Lookup<'_> {
         })
     }
 
-    /// Where a path lands that meets the ground at a position, after a share of its length.
+    /// The point and normal of a hit at `position`, which is `share` of the way along a path.
     #[inline(never)]
     pub(super) fn land(&self, path: &Path, position: &Position, share: Real) -> Landing {
         let (axes, altitude_m) = (Axes::at(self.map(), position), path.line_at(share));
@@ -98,7 +98,8 @@ impl Lookup<'_> {
     }
 }
 
-/// The edge of a triangle that is nearest to a position, as the way across it that a path goes.
+/// The normal of the triangle edge nearest to a position, pointing the way that the path crosses
+/// it.
 #[inline(never)]
 fn wall_at(position: &Position, travelled: Vector) -> Option<Vector> {
     let (x, y) = (position.x() as i32, position.y() as i32);

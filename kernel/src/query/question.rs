@@ -17,11 +17,11 @@ pub trait Question: Copy {
     #[doc(hidden)]
     const IS_YES_OR_NO: bool = false;
 
-    /// Lays out its search, and says whether it makes sense.
+    /// Sets up the path and the findings for its search, and says whether the question is valid.
     #[doc(hidden)]
     fn pose(&self, map: &Map, path: &mut Path, found: &mut Findings) -> bool;
 
-    /// Given the level that it was held to, if any.
+    /// The answer from a finished search. `level` is the one that the search was held to, if any.
     #[doc(hidden)]
     fn answer(path: &Path, found: &Findings, level: Option<Level>) -> Self::Answer;
 }
@@ -125,7 +125,8 @@ impl<Q: Question> Inquiry<Q> {
 }
 
 impl Search {
-    /// Searches on until it needs a tile, doing without the one that it awaits if that `is_lost`.
+    /// Searches on until it needs a tile, and gives that. If `is_lost`, the tile that it was
+    /// waiting for cannot be read, and coarser ground stands in for it.
     pub fn resume(&mut self, tiles: &Tiles<'_>, is_lost: bool) -> Option<Node> {
         let (lookup, lacks) = (
             &Lookup { tiles, level: None },

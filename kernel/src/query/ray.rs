@@ -5,7 +5,8 @@ use crate::geo::Map;
 use crate::grid::Level;
 use crate::number::{Number, Real, Rounding, Vector};
 
-/// An endless ray is followed this far, and no further over the ground than the next two.
+/// An endless ray is followed this far, and over the ground for no more than `MAX_CELLS` or
+/// `MAX_GEODESIC_M`.
 const MAX_RANGE_M: Real = Real::power_of_two(40);
 const MAX_CELLS: Real = Real::whole(3 << 20);
 /// Nearly a quarter of the way round the Earth.

@@ -106,7 +106,7 @@ pub(super) fn decode_classes(
     parent: usize,
     layers: &[u8],
 ) -> Option<()> {
-    // A flat tile with no class of its own is a part of a larger one.
+    // A flat tile with no class layer is a quarter of a flat parent, and has the parent's class.
     let class = match tiles.classes.get(tiles.posts_of(parent).start) {
         Some(&class) if parent != NO_SLOT && tiles.index.slots.get(index)?.is_flat() => class,
         _ => 0,

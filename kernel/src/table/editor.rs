@@ -58,8 +58,9 @@ impl Tiles<'_> {
         editor.is_clipped
     }
 
-    /// Lays further edits over the resident tiles that touch an area. It says whether any was
-    /// clipped, and whether any tile that `is_end` has ceased to be.
+    /// Applies further edits to the resident tiles that touch an area. It gives whether any edit
+    /// was clipped, and whether `is_end` held for some tile before and no longer does: views then
+    /// want that tile's children.
     pub fn edit(
         &mut self,
         area: Area,
@@ -123,7 +124,7 @@ impl TileEditor<'_> {
         limits_m: RangeInclusive<f32>,
         mut change: impl FnMut(u32, u32, f32) -> f32,
     ) {
-        // By its bits, which needs no soft-float routine.
+        // NaN becomes zero. Comparing bits needs no soft-float routine.
         let or_zero = |m: f32| {
             if m.abs().to_bits() > f32::INFINITY.to_bits() {
                 0.0
@@ -200,7 +201,7 @@ impl TileEditor<'_> {
         })
     }
 
-    /// The level-0 posts under one of those.
+    /// The level-0 posts under one of its 4×4 blocks.
     pub(crate) fn block_area(&self, block: usize) -> Area {
         let side = 1
             << (self
@@ -307,7 +308,8 @@ impl TileEditor<'_> {
                     .saturating_add(raised)
             });
             bounds.set_block_errors(&errors);
-            // Flat ground has finer posts to show the edit, and a leaf has none.
+            // A flat tile's children can show the edit, so it is no longer final. A leaf has no
+            // children.
             if slot.is_flat() {
                 slot.flags -= Flags::FINAL;
             }

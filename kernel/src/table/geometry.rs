@@ -26,7 +26,8 @@ pub(crate) struct Spot {
 }
 
 impl Geometry {
-    /// Only `last` has a meaning. The rest are not zeros, a run of which would link `memset`.
+    /// For when no map is open, which `last` says. The other fields are not zeros only because a
+    /// run of zeros would link `memset`.
     #[inline(always)]
     pub(super) const fn closed() -> Self {
         let mut map = Map::new(1, 1, 1.0);

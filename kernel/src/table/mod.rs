@@ -50,8 +50,9 @@ pub(crate) struct Tiles<'a> {
     slot_size: TileSize,
     /// Where the open map's tiles come from.
     provenance: Provenance,
-    /// Whether tiles share their edges, and a coarse one's error covers the finer posts on its own.
-    /// Generated tiles need not, nor those of a blob with leaves.
+    /// Whether neighbouring tiles have the same posts on their shared edge, and a coarse tile's
+    /// error covers the finer posts along its edges. Neither need hold for generated tiles, or in a
+    /// blob with leaves.
     pub has_even_detail: bool,
     /// Counts the maps opened.
     opening: u32,
@@ -139,7 +140,7 @@ impl<'a> Tiles<'a> {
         self.opening
     }
 
-    /// Changes whenever the ground may have.
+    /// A value that changes when a map is opened or closed, or ground is edited or marked dirty.
     pub const fn edition(&self) -> (u32, u16) {
         (
             self.opening() << 1 | self.geometry.is_open() as u32,

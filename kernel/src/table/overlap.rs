@@ -13,7 +13,8 @@ pub(super) fn greater(a: Moved, b: Moved) -> Moved {
     [a[0].max(b[0]), a[1].max(b[1])]
 }
 
-/// The edits so far, in a few groups. Each is a box round some, and the most that those move a post.
+/// The edits so far, in up to eight groups. Each is a box round its edits, and the most that they
+/// move any post.
 pub(super) struct Overlap(heapless::Vec<(Area, Moved), 8, u8>);
 
 impl Overlap {
@@ -35,7 +36,8 @@ impl Overlap {
                 (best, least) = (nth, cost);
             }
         }
-        // With no room, it joins the group that grows least, of those that it does not add to.
+        // With no room for another group, the edit joins the one whose box grows least. Groups that
+        // it does not overlap come first, since joining those adds no depth.
         if self.0.push((area, own)).is_err()
             && let Some((bounds, moved)) = self.0.get_mut(best)
         {

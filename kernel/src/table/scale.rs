@@ -7,11 +7,11 @@ use crate::number::{Number, wide};
 pub(crate) struct Scale {
     /// For `f32` answers, and for those in millimetres.
     units: [Units; 2],
-    /// The first of those counts in two to this many metres: as finely as 31 bits allow.
+    /// `f32` answers count in units of `2^power` metres, the finest that 31 bits allow.
     power: i32,
 }
 
-/// A kind of whole unit, in which a height takes one multiplication.
+/// The scale in one integer unit of length, so that a height takes one multiplication.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 struct Units {

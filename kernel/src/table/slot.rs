@@ -177,7 +177,7 @@ impl Slot {
         &self.bounds
     }
 
-    /// Tells apart the tiles that one square of an open map can be drawn from.
+    /// Changes when a patch is drawn from a tile of another level, or its tile is edited.
     pub const fn stamp(&self) -> u32 {
         (self.revision as u32) << 8 | self.tag as u32
     }
@@ -287,7 +287,7 @@ impl Slot {
         }
     }
 
-    /// Withdraws the tile's bounds over an area, and says whether that touches it.
+    /// Marks the tile's bounds as unknown over an area, and says whether the area touches the tile.
     pub(super) fn unbound(&mut self, size: TileSize, area: Area) -> bool {
         let Some([columns, rows]) = blocks_touching(self.key(), size, 3, area) else {
             return false;

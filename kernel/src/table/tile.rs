@@ -85,7 +85,7 @@ impl<'a> Tile<'a> {
         }
     }
 
-    /// Whether nothing finer exists under it: it is at level 0, or flat, or void.
+    /// Whether nothing finer exists under it: it is at level 0, a leaf, flat or void.
     pub const fn is_full_detail(&self) -> bool {
         self.slot.is_final()
     }

@@ -14,7 +14,8 @@ pub(super) struct SwathAxis {
     pub wing: i32,
     /// How far the true path may be from the swath.
     pub stray: i32,
-    /// Those count from this post, with so many fraction bits, and span fewer cells than `extent`.
+    /// The fields above count cells from the post `origin`, with `bits` fraction bits. All lie
+    /// within `extent` cells of it.
     pub origin: i32,
     pub bits: u32,
     pub extent: i32,
@@ -73,7 +74,7 @@ impl SwathAxis {
         self.stray += ROUNDING;
     }
 
-    /// Makes what lies between its ends its width.
+    /// Turns the stretch from `from` to `to` into the swath's width, about its middle.
     pub const fn turn(&mut self) {
         self.wing = (self.to - self.from) / 2;
         self.from += self.wing;
@@ -85,7 +86,7 @@ impl SwathAxis {
         (self.to - self.from) >> 31 | 1
     }
 
-    /// A post in its unit. Those far outside it are all the same.
+    /// A post in this axis's unit, clamped to just outside the swath.
     #[inline(never)]
     pub fn own(&self, post: i32) -> i32 {
         (post - self.origin)
@@ -94,7 +95,7 @@ impl SwathAxis {
             .wrapping_shl(self.bits)
     }
 
-    /// What is not on a post is never rounded onto one.
+    /// A 32.32 position in this axis's unit. One that is off a post is never rounded onto it.
     #[inline(never)]
     fn own_fixed(&self, fixed: i64) -> i32 {
         let (fraction, bits) = (fixed as u32, self.bits & 31);

@@ -16,7 +16,8 @@ pub(super) struct CellSearch {
     pub corners: [u16; 4],
     /// The value of a void among them, or else one that no post has.
     void: u32,
-    /// The contact that is sought. `Possible` comes with the greatest gap, and `Certain` with `Surface`.
+    /// The mark being traced. Tracing `Possible` also finds the greatest gap, and tracing `Certain`
+    /// also finds `Surface`.
     mark: Mark,
     /// No ground in it is higher.
     ceiling: i32,
@@ -39,8 +40,8 @@ struct LegPoint {
 }
 
 impl Sweep<'_> {
-    /// Gets ready to [`trace`](Self::trace) the cell that the search has come to, whose gap is at
-    /// most `gap`. It says whether to for `Mark::Possible`, and for which other mark.
+    /// Gets ready to [`trace`](Self::trace) the current cell, whose gap is at most `gap`. It gives
+    /// whether to trace `Mark::Possible`, and which other mark to trace, if any.
     #[inline(never)]
     pub(super) fn consider(&mut self, slot: &Slot, gap: i32) -> (bool, Option<Mark>) {
         let span = self.swath.span(&self.plot.square);

@@ -4,13 +4,13 @@ use crate::grid::{Level, Position};
 use crate::number::{Number, Real, Rounding, Vector, wide};
 use crate::query::{Conflict, Doubt, Unsure};
 
-/// Places along a leg run from 0 to this.
+/// A point's `along` runs from 0 at a leg's start to this at its end.
 pub(super) const END: i32 = 1 << 28;
-/// The place of a mark that has not been found, and its share of the path.
+/// The `along`, and the share of the path, of a mark that has not been found.
 const NEVER: i32 = i32::MAX;
 const UNSEEN: Real = Real::INFINITY;
 
-/// The first place along the line where something is so.
+/// An event along the line. A search finds the first point at which each happens.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(u32)]
 pub(in crate::query) enum Mark {
@@ -35,7 +35,7 @@ pub struct Findings {
     /// On this leg: the marks, which are 0 if an earlier leg has them, and the greatest gap.
     marks: [i32; MARKS],
     pub(super) worst: i32,
-    /// Negative until this leg has beaten the others.
+    /// Where the greatest gap is; negative until this leg has a greater one than the legs before.
     pub(super) worst_along: i32,
     /// On the legs before it: the same, with places as shares of the whole path.
     shares: [Real; MARKS],
@@ -83,7 +83,7 @@ impl Findings {
         };
     }
 
-    /// Makes the question one about the greatest gap alone.
+    /// Asks only for the greatest gap, and not for where the ground first reaches the line.
     pub(in crate::query) const fn forgo_contact(&mut self) {
         self.marks[Mark::Possible as usize] = 0;
     }
@@ -107,7 +107,8 @@ impl Findings {
         self.marks[mark as usize] = NEVER;
     }
 
-    /// It changes whenever more is found on this leg, since each of these only moves one way.
+    /// A checksum of this leg's findings. Marks only move back and the gap only grows, so any new
+    /// finding changes it.
     pub(super) fn summary(&self) -> i64 {
         self.marks
             .iter()
@@ -116,7 +117,8 @@ impl Findings {
             - i64::from(self.worst)
     }
 
-    /// From a place on, only a gap over this can beat the greatest or move a mark.
+    /// From `along` on, a gap matters only if it is over this: it would be the greatest, or move
+    /// `mark` back.
     #[inline(always)]
     pub(super) fn bar_for(&self, mark: Mark, along: i32) -> i32 {
         if along < self.along(mark) {
@@ -151,8 +153,9 @@ impl Findings {
         }
     }
 
-    /// Moves a mark back to where the gap plus a margin first reaches zero, and says if it does.
-    /// The gap changes evenly between two places, and is given with each.
+    /// Moves a mark back to where the gap plus a margin first reaches zero, and says whether it
+    /// moved. `first` and `last` are each an `along` and the gap there, which is linear between
+    /// them.
     #[inline(never)]
     pub(super) fn note_contact(
         &mut self,

@@ -21,13 +21,13 @@ pub(super) struct Leg {
     /// The share of the path before it, and its own.
     done: Real,
     share: Real,
-    /// The one near its start.
+    /// The compass near its start.
     compass: Compass,
     /// How far the path may be from the straight line between the ends.
     stray_m: Real,
     /// The path's half-width, laid along it.
     ahead_m: Vector,
-    /// Of all the legs so far.
+    /// How many legs there have been, and how often they have been halved.
     count: u16,
     halvings: u8,
     was_on_map: bool,
@@ -81,7 +81,8 @@ impl Leg {
         if (stride_m * stride_m * tightness).magnitude() <= 0 {
             return stride;
         }
-        // It keeps to the path's fineness, but for legs far along it.
+        // Legs are as short as the path's fineness asks, but may grow to a 32nd of the distance so
+        // far.
         let leg_m = (Real::ONE / tightness.sqrt()).max((self.done * length_m).scaled(-5));
         // The bend itself must not change much along it.
         stride.min(leg_m.min(Real::power_of_two(-3) / bend).min(MAX_LEG_M) / length_m)
@@ -124,7 +125,7 @@ impl Leg {
         .times(half_m);
     }
 
-    /// Becomes the part of the path that is done.
+    /// Spans the part of the path that is known to be clear, so that the next leg starts after it.
     #[inline(always)]
     pub fn skip(&mut self, path: &Path, map: &Map) {
         self.share = path.done;

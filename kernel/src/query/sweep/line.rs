@@ -23,8 +23,8 @@ pub(super) struct LineHeight {
 }
 
 impl LineHeight {
-    /// Takes its start, rise and sag. Those have only the digits of the `first` height that they
-    /// were worked out from.
+    /// Takes its start, rise and sag. They were worked out from the path's `first_m`, so its
+    /// rounding counts in the error.
     #[inline(never)]
     pub fn set(&mut self, geometry: &Geometry, [start_m, rise_m, sag_m, first_m]: [Real; 4]) {
         let (offset_m, step_m) = (geometry.offset_m(), geometry.step_m());

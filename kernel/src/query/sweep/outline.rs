@@ -7,7 +7,8 @@ use crate::number::wide;
 /// An x, a y and the place along the leg, none of them over 2²⁸.
 pub(super) type OutlinePoint = [i32; 3];
 
-/// Moves a corner towards another, to where something is zero that is `before` and `after` at them.
+/// Moves a corner towards `to`, as far as the zero of a linear function that is `before` at the
+/// corner and `after` at `to`.
 #[inline(never)]
 pub(super) fn slide(corner: &mut OutlinePoint, to: &OutlinePoint, before: i32, after: i32) {
     let share = wide::share(before.unsigned_abs(), before.abs_diff(after)) as i32;
@@ -23,7 +24,8 @@ pub(super) struct Outline {
     pub end: usize,
     /// Its corners to begin with: 4 or 2.
     sides: usize,
-    /// A cut adds at most one, so each writes from one place before where it reads.
+    /// A cut adds at most one corner, so it can work in place by writing one index before where it
+    /// reads.
     corners: [OutlinePoint; 8],
 }
 

@@ -59,7 +59,7 @@ impl Path {
                 && a.along(axis) != opposite.along(axis)
         };
         if misses(0) || misses(1) {
-            // It stays where no tile is.
+            // None of it is on the map: use a point where there is no tile.
             self.course
                 .set_ends(&Position::new(-2 << 32, 0), &Position::new(-2 << 32, 0));
         } else {

@@ -14,9 +14,9 @@ use crate::query::survey::Lookup;
 /// How far a search has come.
 #[derive(Clone)]
 pub(in crate::query) struct Progress {
-    /// As it was before it began, so that it can be laid again.
+    /// The current leg before `begin`, so that it can be laid out again on resuming.
     leg: Leg,
-    /// The next of its tiles is the one that was needed.
+    /// The walk over that leg's tiles. Its next tile is the one being waited for.
     walk: Option<Walk>,
     /// Whether any sure contact will do, rather than the first.
     is_content: bool,

@@ -170,7 +170,8 @@ impl<'a> Sweep<'a> {
             return Visit::Nothing;
         }
         let found = self.lookup.slot_for(node);
-        // A ray's answer has no level, so a coarse tile may answer for finer ones.
+        // A ray's answer does not report the coarsest level used, so a coarse tile that is too low
+        // can rule out the finer ones under it.
         if self.found.is_ray() && found.is_some_and(|(_, slot)| self.is_too_low(slot)) {
             return Visit::Nothing;
         }

@@ -12,15 +12,16 @@ pub(super) struct Square {
     pub size: i32,
 }
 
-/// A rough measure that grows evenly over the map. All its sums wrap, but not near the swath.
+/// A linear function of the column and row, with bounds on its rounding. Its sums wrap, but only
+/// far from the swath.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Measure {
     /// How it grows in a column and in a row.
     pub gradient: [i32; 2],
-    /// The least that it may be at post (0, 0), and how much more.
+    /// A lower bound at post (0, 0), and the width of the bounds.
     least: i32,
     doubt: i32,
-    /// The same two, for each cell along a square's side.
+    /// For each cell along a square's side: how much the lower bound falls, and the bounds widen.
     fall: i32,
     spread: i32,
 }
@@ -125,7 +126,7 @@ impl Swath {
         );
     }
 
-    /// The stretch of the leg that may be level with a square that is near it.
+    /// The stretch of the leg that may be abeam of a square. The square must be near the swath.
     #[inline(never)]
     pub fn span(&self, square: &Square) -> Span {
         let ([least, most], shift) = (self.along.range(square), self.shift & 31);
@@ -137,7 +138,7 @@ impl Swath {
         }
     }
 
-    /// The stretch that may lie over any square.
+    /// The stretch of the leg that may pass over a square, which can be of any size and anywhere.
     #[inline(never)]
     pub fn span_over(&self, square: &Square) -> Span {
         let mut part = Square {
