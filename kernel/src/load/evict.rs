@@ -50,7 +50,8 @@ impl Loader<'_> {
                 return index;
             }
             if !slot.is_wanted() && index != parent {
-                let distance = tiles_away(slot.node(), incoming);
+                // Of two as far away, the coarser is needed less often.
+                let distance = tiles_away(slot.node(), incoming) << 5 | slot.level();
                 if distance >= most {
                     (furthest, most) = (index, distance + 1);
                 }

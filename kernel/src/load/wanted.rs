@@ -76,7 +76,8 @@ impl<'a> Wanted<'a> {
 
     pub(super) fn clear(&mut self) {
         self.list.clear();
-        (self.resident, self.done, self.is_stale) = (0, 0, false);
+        (self.resident, self.done) = (0, 0);
+        (self.is_stale, self.lends_a_slot) = (false, false);
     }
 
     #[inline(never)]

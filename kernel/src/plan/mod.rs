@@ -162,6 +162,9 @@ impl<'a> Planner<'a> {
             is_looking_ahead |= watcher.ahead.is_moving();
         }
         self.shortfall = refused.shortfall(is_looking_ahead);
+        if let Some(nearest) = refused.start_of_near_set() {
+            shortlist::make_room_for_ancestors(wanted, nearest);
+        }
         wanted.add_root(tiles.geometry.root);
         trace!(
             "planned {} tiles, short of {}",

@@ -76,6 +76,12 @@ impl Rank {
         Distance(self.0.saturating_sub(first.0).min(Distance::ENDLESS.0))
     }
 
+    /// If it is in a near set: the best rank there, for views of its priority.
+    pub fn start_of_near_set(self) -> Option<Self> {
+        let near_sets = Self::around(0, Distance::ZERO)..Self::around(1, Distance::ZERO);
+        (near_sets.contains(&self)).then_some(Self(self.0 & !Distance::ENDLESS.0))
+    }
+
     /// What is lost if this is the best rank to go without a slot.
     pub fn shortfall(self, is_looking_ahead: bool) -> Shortfall {
         let is_from = |tier, level| self >= Self::new(tier, level, Distance::ZERO);

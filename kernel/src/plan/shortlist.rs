@@ -63,6 +63,26 @@ impl<'l, 'a> Shortlist<'l, 'a> {
     }
 }
 
+/// Takes the furthest tiles of a near set that does not fit off a full list. With no slots for
+/// their ancestors, the others would each take a read for every level.
+pub(super) fn make_room_for_ancestors(wanted: &mut Wanted<'_>, nearest: Rank) {
+    const MOST: usize = 16;
+    let wants = &mut *wanted.list;
+    let listed = wants
+        .iter()
+        .filter(|&&want| Rank::of(want) >= nearest)
+        .count();
+    for _ in 0..(listed / 2 + 1)
+        .min(listed)
+        .min(MOST)
+        .min(wants.len() * 3 / 8)
+    {
+        if let Some(last) = wants.pop() {
+            sink(wants, 0, last);
+        }
+    }
+}
+
 /// Best first.
 pub(super) fn sort(mut wants: &mut [Want]) {
     heapify(wants);

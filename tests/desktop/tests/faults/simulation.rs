@@ -347,17 +347,16 @@ fn run(seed: u64, plant: Option<Plant>) {
         0
     );
 
-    // A leaked slot would leave a view that wants everything unable to settle.
-    settle(
-        &mut terrain,
-        &mut device.inner,
-        &[View::at(Position::at_post(0, 0)).with_radius_m(f32::INFINITY)],
-    );
-    let status = terrain.status();
-    assert!(
-        status.shortfall == Shortfall::None || status.resident >= slots - 1,
-        "{status:?}"
-    );
+    // A leaked slot would keep a view that wants everything from ever filling the table.
+    for _ in 0..200 {
+        let view = View::at(model.world.random_position(rng)).with_radius_m(f32::INFINITY);
+        settle(&mut terrain, &mut device.inner, &[view]);
+        let status = terrain.status();
+        if status.shortfall == Shortfall::None || status.resident >= slots - 1 {
+            return;
+        }
+    }
+    panic!("a slot has leaked: {:?}", terrain.status());
 }
 
 #[test]

@@ -209,7 +209,7 @@ fn a_frame_loop_gets_there_within_its_budget_while_the_view_moves() {
         settle(terrain, card, &view(0));
         let (mut inquiry, before) = (
             Inquiry::new(eastwards(1000.0, -0.01)),
-            wanted_tiles(terrain),
+            terrain.status().wanted,
         );
         let way = (0..400).find_map(|frame| {
             terrain.update(&view(frame));
@@ -232,7 +232,7 @@ fn a_frame_loop_gets_there_within_its_budget_while_the_view_moves() {
         );
         // The slot that was lent is the views' again.
         settle(terrain, card, &view(0));
-        assert_eq!(wanted_tiles(terrain).len(), before.len());
+        assert_eq!(terrain.status().wanted, before);
     }
 }
 

@@ -209,8 +209,33 @@ fn ten_thousand_teleports_leave_no_hole_and_leak_no_slot() {
     settle(&mut terrain, &mut &world.blob[..], &[View::at(CORNER)]);
     assert_eq!(
         (terrain.status().wanted, terrain.status().resident),
-        (11, 12)
+        (8, 12)
     );
+}
+
+#[test]
+fn a_radius_that_does_not_fit_leaves_room_for_ancestors() {
+    let world = World::hills(1025, 1025, 8.0, TileSize::Posts17);
+    for slots in [8, 24, 64] {
+        let mut memory = Memory::new(TileSize::Posts17, slots);
+        let mut terrain = memory.terrain(Config::new().with_radius_m(2000.0));
+        let (mut reads, mut finest) = (0, 0);
+        for post in 0..1000 {
+            terrain.update(&[View::at(Position::at_post(post, 200 + post * 3 / 5))]);
+            while let Some(request) = terrain.request() {
+                reads += 1;
+                finest += u32::from(request.tile().is_some_and(|key| key.level == Level(0)));
+                let extent = request.extent();
+                let bytes = &world.blob[extent.offset as usize..][..extent.len as usize];
+                terrain.deliver(request, bytes).unwrap();
+            }
+        }
+        // From the root, each would take six.
+        assert!(
+            2 * reads <= 5 * finest,
+            "{slots} slots: {reads} for {finest}"
+        );
+    }
 }
 
 #[test]
@@ -256,7 +281,7 @@ fn each_view_gets_its_own_ground_and_priority_decides_who_goes_short() {
             .filter(|patch| patch.tile().key().level == Level(0))
             .count()
     };
-    assert_eq!([finest(ViewId(0)), finest(ViewId(7))], [9, 17]);
+    assert_eq!([finest(ViewId(0)), finest(ViewId(7))], [4, 17]);
     assert!(
         views
             .iter()
