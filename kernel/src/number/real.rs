@@ -235,12 +235,16 @@ impl Real {
         if !self.is_positive() {
             return Self::ZERO;
         }
-        // Halving the exponent is within 4% of it, and each round of Newton's doubles the digits.
-        let mut root = Self::from_bits((self.0.to_bits() >> 1) + 0x1fbb_4f2e);
+        // Halving the exponent leaves a number from 1 to 4, here with 14 fraction bits. Newton's rounds
+        // for its inverse root need no division, and give four digits. One more gives the rest.
+        let bits = self.0.to_bits() + (127 << 23);
+        let rest = (bits << 8 | 1 << 31) >> (17 - (bits >> 23 & 1));
+        let mut inverse = 34_898 - ((rest * 19_923) >> 16);
         for _ in 0..3 {
-            root = (root + self / root).scaled(-1);
+            inverse = (inverse * (((3 << 29) - rest * ((inverse * inverse) >> 15)) >> 15)) >> 15;
         }
-        root
+        let root = Self::from_bits((((bits >> 24) - 1) << 23) + ((rest * inverse) >> 6));
+        (root + self / root).scaled(-1)
     }
 
     #[inline(always)]
@@ -345,6 +349,13 @@ impl PartialOrd for Real {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_root_of_a_square_is_exact() {
+        for whole in 1..4096 {
+            assert_eq!(Real::whole(whole * whole).sqrt(), Real::whole(whole));
+        }
+    }
 
     #[test]
     fn roots_and_conversions_agree_with_f64() {

@@ -11,10 +11,15 @@ const NAN: u32 = 0x7fc0_0000;
 /// and not zero.
 #[inline(always)]
 const fn unpack(bits: u32) -> (u32, i32) {
-    match bits << 1 >> 24 {
+    match exponent(bits) {
         0 => unpack_tiny(bits),
-        exponent => (bits << 8 | SIGN, exponent as i32),
+        exponent => (bits << 8 | SIGN, exponent),
     }
+}
+
+#[inline(always)]
+const fn exponent(bits: u32) -> i32 {
+    (bits << 1 >> 24) as i32
 }
 
 #[cold]
@@ -27,13 +32,27 @@ const fn unpack_tiny(bits: u32) -> (u32, i32) {
 /// Undoes [`unpack`], rounding to the nearest, or to even. The lowest digit must be set if any
 /// were dropped below it.
 #[inline(always)]
-const fn pack(mut digits: u32, mut exponent: i32, sign: u32) -> u32 {
+const fn pack(digits: u32, exponent: i32, sign: u32) -> u32 {
+    match exponent {
+        1..=254 => round(digits, exponent, sign),
+        _ => pack_extreme(digits, exponent, sign),
+    }
+}
+
+#[cold]
+#[inline(never)]
+const fn pack_extreme(mut digits: u32, mut exponent: i32, sign: u32) -> u32 {
+    if exponent > 0 {
+        return INFINITY | sign & SIGN;
+    }
     while exponent < 1 {
         (digits, exponent) = (digits >> 1 | digits & 1, exponent + 1);
     }
-    if exponent > 254 {
-        return INFINITY | sign & SIGN;
-    }
+    round(digits, 1, sign)
+}
+
+#[inline(always)]
+const fn round(digits: u32, exponent: i32, sign: u32) -> u32 {
     // The leading digit, and any carry, add to the exponent.
     let size = ((exponent as u32 - 1) << 23) + (digits >> 8);
     (size + (((digits & 0xff) + 0x7f + (size & 1)) >> 8)) | sign & SIGN
@@ -75,13 +94,30 @@ pub const fn add(a: u32, b: u32) -> u32 {
 
 #[inline(never)]
 pub const fn multiply(a: u32, b: u32) -> u32 {
+    // Kept apart from the rare numbers, this needs no stack.
+    match (exponent(a), exponent(b)) {
+        (first @ 1..=254, second @ 1..=254) => {
+            product(a << 8 | SIGN, b << 8 | SIGN, first + second, a ^ b)
+        }
+        _ => rare_product(a, b),
+    }
+}
+
+#[inline(always)]
+const fn product(x: u32, y: u32, exponents: i32, sign: u32) -> u32 {
+    match wide::high_of_24_bits(x, y) {
+        digits @ SIGN.. => pack(digits, exponents - 126, sign),
+        digits => pack(digits << 1, exponents - 127, sign),
+    }
+}
+
+#[inline(never)]
+const fn rare_product(a: u32, b: u32) -> u32 {
     if is_special(a) || is_special(b) {
         return special_product(a, b);
     }
     let ((x, first), (y, second)) = (unpack(a), unpack(b));
-    let digits = wide::high(x, y) | (x.wrapping_mul(y) != 0) as u32;
-    let zeros = !digits >> 31;
-    pack(digits << zeros, first + second - 126 - zeros as i32, a ^ b)
+    product(x, y, first + second, a ^ b)
 }
 
 #[inline(never)]

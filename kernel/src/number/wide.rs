@@ -20,7 +20,24 @@ pub const fn high(a: u32, b: u32) -> u32 {
     (product(a, b) >> 32) as u32
 }
 
-/// The same for signed numbers, rounded down.
+/// The same for numbers whose lowest bytes are zero, with the lowest bit set if any were dropped.
+#[inline(always)]
+pub const fn high_of_24_bits(a: u32, b: u32) -> u32 {
+    if HAS_LONG_MULTIPLY {
+        return high(a, b) | (a.wrapping_mul(b) != 0) as u32;
+    }
+    high_of_24_bits_by_halves(a, b)
+}
+
+#[inline(always)]
+const fn high_of_24_bits_by_halves(a: u32, b: u32) -> u32 {
+    let (a_low, a_high, b_low, b_high) = (a >> 8 & 0xff, a >> 16, b >> 8 & 0xff, b >> 16);
+    let lowest = a_low * b_low;
+    let middle = a_high * b_low + a_low * b_high + (lowest >> 8);
+    (a_high * b_high + (middle >> 8)) | ((middle | lowest) & 0xff != 0) as u32
+}
+
+/// The product's upper word for signed numbers, rounded down.
 #[inline(always)]
 pub const fn signed_high(a: i32, b: i32) -> i32 {
     if HAS_LONG_MULTIPLY {
@@ -75,7 +92,11 @@ pub const fn reciprocal(short: u32) -> u32 {
 /// reciprocal.
 #[inline(never)]
 pub const fn quotient(a: u32, b: u32) -> u32 {
-    let reciprocal = reciprocal((b >> 15) + 1);
+    // The CPUs that cannot multiply to 64 bits are also those that cannot divide.
+    let reciprocal = match HAS_LONG_MULTIPLY {
+        true => (1 << 30) / ((b >> 15) + 1),
+        false => reciprocal((b >> 15) + 1),
+    };
     let (mut rest, mut digits, mut round) = (a, 0, 0);
     while round < 3 {
         let digit = ((rest >> 15) * reciprocal) >> 20;
@@ -117,6 +138,8 @@ mod tests {
             let (a, b) = (word(), word());
             let whole = u64::from(a) * u64::from(b);
             assert_eq!(u64::from(high_by_halves(a, b)), whole >> 32);
+            let (x, y) = (a & !0xff, b & !0xff);
+            assert_eq!(high_of_24_bits_by_halves(x, y), high_of_24_bits(x, y));
             let signed = i64::from(a as i32) * i64::from(b as i32);
             assert_eq!(
                 i64::from(signed_high_by_halves(a as i32, b as i32)),

@@ -48,7 +48,10 @@ impl<N: Number> Ray<N> {
         // Scaled first, so that the squares can neither overflow nor vanish.
         let largest = Vector(x, y).largest().max(z.abs());
         let metres = Vector(x / largest, y / largest);
-        let cells = metres.over(map.cell_at(&self.from.position));
+        let cells = match map.is_geographic() {
+            true => Vector::ZERO,
+            false => metres.over(map.cell_at(&self.from.position)),
+        };
         // On a grid of degrees x is east and y south, even by a pole, where a cell's size is rough.
         let (heading, level) = if map.is_geographic() {
             Vector(metres.0, -metres.1)

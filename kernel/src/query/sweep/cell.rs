@@ -4,7 +4,6 @@ use super::Sweep;
 use super::findings::{END, Mark};
 use super::line::ROUNDING;
 use super::outline::{OutlinePoint, slide};
-use super::scan::Stage;
 use crate::grid::{Level, PARTS, Weights};
 use crate::query::Doubt;
 use crate::table::{Slot, Trust};
@@ -51,7 +50,8 @@ impl Sweep<'_> {
             }
             return (false, None);
         }
-        if gap <= self.found.bar(span.0) && !slot.has_doubts() {
+        let bar = self.found.bar(span.0);
+        if !slot.has_doubts() && (gap <= bar || !self.may_rise_in_swath(bar)) {
             return (false, None);
         }
         let [a, b, c, d] = self.cell.corners;
@@ -59,23 +59,16 @@ impl Sweep<'_> {
             u32::from(a.max(b).max(c).max(d)),
             u32::from(a.min(b).min(c).min(d)),
         );
-        let error =
-            u32::from(slot.cell_error(self.cell_in_tile(), self.lookup.tiles.geometry.cells_log2));
+        let error = u32::from(slot.cell_error(
+            self.plot.cell_in_tile(),
+            self.lookup.tiles.geometry.cells_log2,
+        ));
         let (ceiling, lowest) = (
             self.line
                 .height((top + error).min(slot.bounds().highest.into())),
             self.line.lowest(span),
         );
         let gap = gap.min(ceiling - lowest);
-        let plot = &mut self.plot;
-        if plot.stage == Stage::Scouting && gap > plot.bar {
-            (plot.bar, plot.likeliest) = (gap, plot.square.corner);
-        }
-        if plot.stage == Stage::Scouting
-            || plot.stage == Stage::Rest && plot.square.corner == plot.likeliest
-        {
-            return (false, None);
-        }
         self.cell.void = u32::MAX;
         let doubt = if slot.has_doubts() {
             self.note_doubt(slot, span.0)
@@ -115,7 +108,7 @@ impl Sweep<'_> {
     #[inline(never)]
     fn note_doubt(&mut self, slot: &Slot, first: i32) -> Option<Doubt> {
         let tiles = self.lookup.tiles;
-        let doubt = match slot.trust(self.cell_in_tile(), tiles.geometry.cells_log2) {
+        let doubt = match slot.trust(self.plot.cell_in_tile(), tiles.geometry.cells_log2) {
             Trust::Bounded => {
                 self.cell.void = tiles
                     .void_post(slot)
@@ -201,26 +194,30 @@ impl Sweep<'_> {
             self.cell.last.along = -1;
             return;
         }
-        let end = (along, self.line.fine_height(weights.surface(corners)));
-        loop {
-            // A sagging line is taken in pieces so short that they are as good as straight.
-            let mut to = end;
-            let from = &self.cell.last;
-            while self.line.sag != 0
-                && from.along >= 0
-                && self.line.dip(to.0 - from.along) > self.cell.dip
-            {
+        let ground = self.line.fine_height(weights.surface(corners));
+        if self.line.sag != 0 {
+            self.follow_sag(along, ground);
+        }
+        self.compare(along, ground);
+    }
+
+    /// Goes towards a point in pieces so short that a sagging line is as good as straight.
+    #[inline(never)]
+    fn follow_sag(&mut self, along: i32, ground: i32) {
+        while self.cell.last.along >= 0 {
+            let (from, mut to) = (&self.cell.last, (along, ground));
+            while self.line.dip(to.0 - from.along) > self.cell.dip {
                 to = ((from.along + to.0) >> 1, (from.ground + to.1) >> 1);
             }
-            self.compare(to.0, to.1);
             if to.0 == along {
                 return;
             }
+            self.compare(to.0, to.1);
         }
     }
 
     /// Compares the surface with the line, from the last point to this one.
-    #[inline(always)]
+    #[inline(never)]
     fn compare(&mut self, along: i32, ground: i32) {
         let (cell, found) = (&mut self.cell, &mut *self.found);
         let to = LegPoint {

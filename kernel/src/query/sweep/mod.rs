@@ -15,7 +15,7 @@
 //!     \  /                 +---+---+-------+       +---+---+---+           |‖     o    |
 //!      \/                  skip those that are     skip those that are     o=====o--\--+
 //!                          under the line          under the line          measure at each o
-//!   `leg`, `swath`         `scan`                  `scan`                  `outline`, `cell`
+//!   `leg`, `swath`         `scan`                  `plot`                  `outline`, `cell`
 //! ```
 //!
 //! A *leg* is a part of the path that is nearly straight on the grid. Its *swath* is a
@@ -31,6 +31,7 @@ mod leg;
 mod line;
 mod outline;
 mod path;
+mod plot;
 mod refine;
 mod scan;
 mod swath;
@@ -50,7 +51,7 @@ struct Sweep<'a> {
     lookup: Lookup<'a>,
     /// The plot and the cell that it has come to, and the part of the swath that is over those.
     posts: &'a [u16],
-    plot: scan::Plot,
+    plot: plot::Plot,
     line: line::LineHeight,
     cell: cell::CellSearch,
     swath: swath::Swath,

@@ -20,7 +20,7 @@ pub(super) struct Measure {
     pub gradient: [i32; 2],
     /// A lower bound at post (0, 0), and the width of the bounds.
     least: i32,
-    doubt: i32,
+    pub doubt: i32,
     /// For each cell along a square's side: how much the lower bound falls, and the bounds widen.
     fall: i32,
     spread: i32,
@@ -37,34 +37,32 @@ impl Measure {
     /// The least and the most that it may be in a square.
     #[inline(always)]
     pub const fn range(&self, &Square { corner, size }: &Square) -> [i32; 2] {
-        let least = self.at(corner) + size * self.fall;
-        [least, least + size * self.spread + self.doubt]
+        let least = self.at(corner).wrapping_add(size * self.fall);
+        [least, least.wrapping_add(size * self.spread + self.doubt)]
     }
 
     /// Makes it 0 on the swath's first end, or anywhere in its width, with this gradient.
     #[inline(never)]
     fn set(&mut self, axes: &[SwathAxis; 2], gradient: Vector) {
-        let (mut start, mut wing, mut stray) = (Real::ZERO, Real::ZERO, Real::ZERO);
-        let (mut origin, mut rounding) = (0i32, 0);
+        let (mut start, mut wing, mut margin) = (0i32, 0, 0);
         (self.fall, self.spread) = (0, 0);
         for ((axis, own), gradient) in axes
             .iter()
             .zip(&mut self.gradient)
             .zip([gradient.0, gradient.1])
         {
-            let per_unit = gradient.scaled(-(axis.bits as i32));
-            start = start + per_unit * Real::whole(axis.from);
-            wing = wing + per_unit * Real::whole(axis.wing);
-            stray = stray + per_unit.abs() * Real::whole(axis.stray);
             *own = gradient.to_whole(Rounding::Nearest);
+            let over =
+                |length: i32| wide::signed_high(own.wrapping_shl(29 - axis.bits), length << 3);
+            start =
+                start.wrapping_add(axis.origin.wrapping_mul(*own).wrapping_add(over(axis.from)));
+            wing += over(axis.wing);
+            // The gradient's rounding adds up over the extent.
+            margin += over(axis.stray).abs() + 2 * axis.extent;
             (self.fall, self.spread) = (self.fall + (*own).min(0), self.spread + own.abs());
-            (origin, rounding) = (
-                origin.wrapping_add(axis.origin.wrapping_mul(*own)),
-                rounding + 2 * axis.extent,
-            );
         }
-        let margin = (wing.abs() + stray).to_whole(Rounding::Up) + rounding;
-        self.least = (-start.to_whole(Rounding::Nearest) - margin).wrapping_sub(origin);
+        margin += wing.abs();
+        self.least = (-margin).wrapping_sub(start);
         self.doubt = 2 * margin;
     }
 }

@@ -1,0 +1,249 @@
+//! Goes through the cells of one plot that lie under the swath, to those that could matter.
+
+use super::Sweep;
+use super::findings::END;
+use super::swath::{Span, Square};
+use crate::number::wide;
+use crate::table::Slot;
+
+/// A square of the map that one tile answers for. Columns and rows are the tile's own.
+#[derive(Default)]
+#[repr(C)]
+pub(super) struct Plot {
+    /// The cell that the search has come to, and the column in which the swath begins on its row.
+    pub cell: [i32; 2],
+    first_column: i32,
+    /// Along x and y: the way that the search goes, where it starts, and where it has gone too far.
+    steps: [i32; 2],
+    starts: [i32; 2],
+    ends: [i32; 2],
+    /// A cell is in the swath if this is from `-width` to 0.
+    across: Plane,
+    width: i32,
+    /// The line's chord, less all that the true line and ground may be out by.
+    chord: Plane,
+    /// The least of that over the plot. Beyond the leg's ends the chord goes on, but the line does not.
+    lowest: i32,
+    /// The line's units in a step of height, or 1 if they are larger.
+    gain: i32,
+    /// The posts along the tile's side.
+    side: i32,
+    /// A cell is passed over unless the gap there may be over this.
+    bar: i32,
+    /// The cell that was measured first.
+    likeliest: [i32; 2],
+    stage: Stage,
+    pub level: u32,
+    /// The cell that the search has come to; or all of the plot, if that is smaller.
+    pub square: Square,
+    /// Where the square of column 0 and row 0 would be.
+    origin: [i32; 2],
+    /// The stretch of the leg that is over the plot.
+    pub span: Span,
+}
+
+/// A number that grows evenly over a tile.
+#[derive(Default)]
+#[repr(C)]
+struct Plane {
+    first: i32,
+    gradient: [i32; 2],
+}
+
+impl Plane {
+    #[inline(always)]
+    const fn at(&self, [column, row]: [i32; 2]) -> i32 {
+        (self
+            .first
+            .wrapping_add(column.wrapping_mul(self.gradient[0])))
+        .wrapping_add(row.wrapping_mul(self.gradient[1]))
+    }
+}
+
+/// Knowing the greatest gap early lets most cells be passed over. So a search for that first scouts
+/// a plot for the likeliest cell, then measures that one, and then the rest.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[repr(u32)]
+enum Stage {
+    #[default]
+    Unscouted,
+    Scouted,
+    Scanning,
+}
+
+impl Plot {
+    /// Leaves out the columns after the one that the search has come to.
+    pub const fn end_with_column(&mut self) {
+        self.ends[0] = self.cell[0] + self.steps[0];
+    }
+
+    #[inline(always)]
+    pub const fn cell_in_tile(&self) -> [u32; 2] {
+        [self.cell[0] as u32, self.cell[1] as u32]
+    }
+
+    /// Goes on to the swath's next cell, a row at a time and the way that the leg runs.
+    #[inline(never)]
+    fn advance(&mut self) -> bool {
+        let [mut column, mut row] = self.cell;
+        column += self.steps[0];
+        loop {
+            let across = self.across.at([column, row]);
+            if across > 0 || column == self.ends[0] {
+                (column, row) = (self.first_column, row + self.steps[1]);
+                if row == self.ends[1] || column == self.ends[0] {
+                    return false;
+                }
+            } else if across < -self.width {
+                // No later row comes back to this column.
+                column += self.steps[0];
+                self.first_column = column;
+            } else {
+                self.cell = [column, row];
+                return true;
+            }
+        }
+    }
+}
+
+impl Sweep<'_> {
+    /// Gets ready to go through the plot's cells, and says whether any could matter.
+    #[inline(never)]
+    pub(super) fn enter(&mut self, slot: &Slot) -> bool {
+        self.found.coarsest = self.found.coarsest.max(slot.key().level);
+        if self.is_too_low(slot) {
+            return false;
+        }
+        let (plot, line, swath) = (&mut self.plot, &self.line, &self.swath);
+        (plot.level, plot.side) = (slot.level(), self.lookup.tiles.geometry.tile_posts as i32);
+        let (whole, cell) = (plot.square.size, 1i32.wrapping_shl(plot.level));
+        let (size, mut tile) = (whole.min(cell), [0; 2]);
+        for (nth, axis) in swath.axes.iter().enumerate() {
+            let (corner, step) = (plot.square.corner[nth], axis.sign());
+            tile[nth] = corner & (1 - plot.side).wrapping_mul(cell);
+            let own = |post: i32| (post - tile[nth]).wrapping_shr(plot.level);
+            let low = own(axis.cells[0].max(corner));
+            let high = own(axis.cells[1].min(corner + whole - 1));
+            let (first, last) = if step < 0 { (high, low) } else { (low, high) };
+            (plot.steps[nth], plot.starts[nth], plot.ends[nth]) = (step, first, last + step);
+            plot.origin[nth] = corner - own(corner) * size;
+            plot.across.gradient[nth] = swath.across.gradient[nth].wrapping_mul(size);
+            plot.chord.gradient[nth] = swath.rise.gradient[nth].wrapping_mul(cell);
+        }
+        plot.square = Square {
+            corner: plot.origin,
+            size,
+        };
+        let [least, most] = swath.across.range(&plot.square);
+        (plot.across.first, plot.width) = (least, most.wrapping_sub(least));
+        let error = line.height(slot.bounds().error.into());
+        plot.chord.first =
+            (line.start - line.dip(END) - line.slack - error).wrapping_add(swath.rise.at(tile));
+        plot.lowest = line.lowest(plot.span) - error - 1;
+        (plot.gain, plot.likeliest[0]) = (line.height(1).max(1), -1);
+        // A ray is after the first contact, which the cells' own order finds soonest.
+        plot.stage = match self.found.is_ray() || slot.has_doubts() {
+            true => Stage::Scouted,
+            false => Stage::Unscouted,
+        };
+        true
+    }
+
+    /// Goes on to the next cell whose gap may be over the bar, and gives the most that it can be.
+    #[inline(never)]
+    pub(super) fn next_cell(&mut self, slot: &Slot) -> Option<i32> {
+        let plot = &mut self.plot;
+        plot.bar = match slot.has_doubts() {
+            true => i32::MIN,
+            false => self.found.bar(plot.span.0),
+        };
+        if plot.stage != Stage::Scanning {
+            plot.cell = [plot.starts[0] - plot.steps[0], plot.starts[1]];
+            plot.first_column = plot.starts[0];
+        }
+        let is_scouting = plot.stage == Stage::Unscouted;
+        plot.stage = if is_scouting {
+            Stage::Scouted
+        } else {
+            Stage::Scanning
+        };
+        let mut likeliest = None;
+        while self.plot.advance() {
+            let (gap, plot) = (self.gap_at_posts(), &mut self.plot);
+            if gap > plot.bar && plot.cell != plot.likeliest {
+                if !is_scouting {
+                    likeliest = Some(plot.cell);
+                    break;
+                }
+                let [a, b, c, d] = self.cell.corners;
+                let gap = gap.min(self.line.height(a.max(b).max(c).max(d).into()) - plot.lowest);
+                if gap > plot.bar {
+                    (plot.bar, plot.likeliest, likeliest) = (gap, plot.cell, Some(plot.cell));
+                }
+            }
+        }
+        self.plot.cell = likeliest?;
+        let plot = &mut self.plot;
+        for nth in 0..2 {
+            plot.square.corner[nth] = plot.origin[nth] + plot.cell[nth] * plot.square.size;
+        }
+        Some(self.gap_at_posts())
+    }
+
+    /// A closer test of a cell whose high posts may all lie beside the swath. Its surface is under
+    /// the hull of its posts, so the gap in the swath is over `bar` only if it is at a post there,
+    /// or where the way from one post to another enters the swath.
+    #[inline(never)]
+    pub(super) fn may_rise_in_swath(&self, bar: i32) -> bool {
+        let (plot, across) = (&self.plot, &self.swath.across);
+        let cell = 1i32.wrapping_shl(plot.level);
+        let mut posts = [[0; 2]; 4];
+        for ((nth, own), &post) in (0..4).zip(&mut posts).zip(&self.cell.corners) {
+            let ([x, y], [right, down]) = (plot.square.corner, [nth & 1, nth >> 1]);
+            let chord = plot.chord.at([plot.cell[0] + right, plot.cell[1] + down]);
+            *own = [
+                (i32::from(post) * plot.gain)
+                    .wrapping_sub(chord)
+                    .saturating_sub(bar),
+                across.at([(x & -cell) + right * cell, (y & -cell) + down * cell]),
+            ];
+        }
+        posts.iter().any(|&[over, side]| {
+            // How far a post is beyond the edge of the swath that this one is nearer to.
+            let beyond = |other: i32| {
+                if side > 0 {
+                    other
+                } else {
+                    -across.doubt - other
+                }
+            };
+            over > 0
+                && (beyond(side) <= 0
+                    || posts.iter().any(|&[other_over, other]| {
+                        beyond(other) <= 0
+                            && wide::product(over as u32, beyond(other).unsigned_abs())
+                                >= wide::product(
+                                    other_over.min(0).unsigned_abs(),
+                                    beyond(side) as u32,
+                                )
+                    }))
+        })
+    }
+
+    /// Reads the cell's posts. The gap there is no greater than this gives, for it is at most that
+    /// between two planes.
+    #[inline(never)]
+    fn gap_at_posts(&mut self) -> i32 {
+        let (plot, [column, row]) = (&self.plot, self.plot.cell);
+        let first = (row * plot.side + column) as usize;
+        // The mask shows the compiler that none of this overflows.
+        let (first, side) = (first & 0xffff, usize::from(plot.side as u8).max(2));
+        let Some(&[a, b, .., c, d]) = self.posts.get(first..first + side + 2) else {
+            return i32::MIN;
+        };
+        self.cell.corners = [a, b, c, d];
+        let ([across, down], height) = (plot.chord.gradient, |post| i32::from(post) * plot.gain);
+        let edge = |left, right| height(left).max(height(right) - across);
+        (edge(a, b).max(edge(c, d) - down)).wrapping_sub(plot.chord.at(plot.cell))
+    }
+}
