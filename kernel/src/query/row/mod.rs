@@ -152,7 +152,10 @@ impl<H: RowHeight> Row<H> {
         );
         let [last_x, last_y] = tiles.geometry.last;
         Ok(
-            if heights.len() <= MOST_SAMPLES && x.stays_within(last_x, heights.len()) && y.stays_within(last_y, heights.len()) {
+            if heights.len() <= MOST_SAMPLES
+                && x.stays_within(last_x, heights.len())
+                && y.stays_within(last_y, heights.len())
+            {
                 let stretch =
                     &mut stretch_from(tiles, level, [&x, &y], [x.cell as u32, y.cell as u32]);
                 stretch
