@@ -83,7 +83,7 @@ impl Map {
                 across(position.x(), self.width),
                 across(position.y(), self.height),
             );
-            nominal_m.over(quadratic(words, x, y))
+            nominal_m.over_each(quadratic(words, x, y))
         } else {
             cylindrical(
                 kind == GroundKind::Mercator,

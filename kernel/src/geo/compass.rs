@@ -38,7 +38,7 @@ impl Compass {
                 .map(|latlon| latlon[0]),
         };
         let Some(Vector(sin, cos)) = latitude.map(off_the_pole) else {
-            let Vector(x, y) = Vector(Real::ONE, -Real::ONE).over(map.cell_at(position));
+            let Vector(x, y) = Vector(Real::ONE, -Real::ONE).over_each(map.cell_at(position));
             self.axes = [Vector(x, Real::ZERO), Vector(Real::ZERO, y)];
             (self.turn, self.bend) = (Real::ZERO, Real::ZERO);
             return false;
@@ -55,7 +55,7 @@ impl Compass {
             }
             _ => distortion = 0,
         }
-        let Vector(across, along) = Vector(Real::ONE, Real::ONE).over(ellipsoid::radii_m(cos));
+        let Vector(across, along) = Vector(Real::ONE, Real::ONE).over_each(ellipsoid::radii_m(cos));
         self.axes = [self.axes[0].times(across), self.axes[1].times(along)];
         self.turn = sin / cos * across;
         self.bend = across.scaled(distortion)
@@ -70,7 +70,7 @@ impl Compass {
     /// The columns and rows in some metres east and north.
     #[inline(always)]
     pub fn cells(&self, metres: Vector) -> Vector {
-        metres.of(&self.axes)
+        metres.combine(&self.axes)
     }
 
     /// The metres east and north in some columns and rows.

@@ -76,7 +76,7 @@ impl Course {
         let metres = heading.times(length_m);
         let ahead = match self.kind {
             // Dividing keeps a whole number of cells whole.
-            CourseKind::Straight => Vector(metres.0, -metres.1).over(map.cell_at(&self.from)),
+            CourseKind::Straight => Vector(metres.0, -metres.1).over_each(map.cell_at(&self.from)),
             _ => self.compass.cells(metres),
         };
         self.to = self.from.plus(ahead);
@@ -94,15 +94,15 @@ impl Course {
     pub fn join(&mut self, map: &Map, to: &Position) {
         let cells = self.from.cells_to(to);
         let metres = match self.kind {
-            CourseKind::Straight => Vector(cells.0, -cells.1).by(map.cell_at(to)),
+            CourseKind::Straight => Vector(cells.0, -cells.1).times_each(map.cell_at(to)),
             _ => self.compass.metres(cells),
         };
-        (self.heading, self.length_m) = metres.split();
+        (self.heading, self.length_m) = metres.direction_and_length();
         self.to = *to;
         let middle = &mut { self.compass };
         if self.is_short(map, middle) {
             let metres = turned(middle.metres(cells), -middle.turn);
-            (self.heading, self.length_m) = metres.split();
+            (self.heading, self.length_m) = metres.direction_and_length();
             self.kind = CourseKind::Short(self.compass.cells(metres).minus(cells));
         } else if let CourseKind::Long(geodesic) = &mut self.kind {
             match map.latlon_and_axes(to, None) {
@@ -184,5 +184,5 @@ impl Course {
 #[inline(never)]
 fn turned(metres: Vector, turn: Real) -> Vector {
     let radians = (turn * metres.0).scaled(-1);
-    Vector(Real::ONE - (radians * radians).scaled(-1), radians).of(&[metres, metres.right()])
+    Vector(Real::ONE - (radians * radians).scaled(-1), radians).combine(&[metres, metres.right()])
 }

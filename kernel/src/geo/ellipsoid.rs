@@ -52,7 +52,7 @@ pub(super) struct Geodesic {
 #[inline(never)]
 fn reduced(latitude_e7: i32) -> (Vector, Real) {
     let Vector(sin, cos) = angle::sin_cos(latitude_e7);
-    Vector(sin * SQUASH, cos).split()
+    Vector(sin * SQUASH, cos).direction_and_length()
 }
 
 /// How much longer the hypotenuse is than the second side, with no digits lost to the subtraction.
@@ -90,7 +90,7 @@ impl Geodesic {
             ));
             let north = sin_rise + near.0 * far.1 * excess(east, Real::ONE);
             let sin_arc;
-            (self.heading, sin_arc) = Vector(far.1 * east.0, north).split();
+            (self.heading, sin_arc) = Vector(far.1 * east.0, north).direction_and_length();
             let arc = Vector(sin_arc, near.dot(Vector(far.0, far.1 * east.1)));
             let degrees = angle::degrees_of(arc);
             let w = self.mean_w(arc, degrees);
@@ -112,7 +112,7 @@ impl Geodesic {
         }
         let (near, Vector(east, north)) = (self.reduced, self.heading.times(arc.0));
         // From the Earth's centre: towards the pole, and towards the start's meridian.
-        let Vector(up, out) = Vector(arc.1, north).of(&[near, near.right()]);
+        let Vector(up, out) = Vector(arc.1, north).combine(&[near, near.right()]);
         let (around, from_axis) = (Vector(east, out), Vector(east, out).length());
         let rise = Vector(
             north - near.0 * excess(around, from_axis),

@@ -46,7 +46,7 @@ impl<N: Number> Ruler<'_, N> {
         let (metres, mut to) = (Vector(x_m.to_real(), y_m.to_real()), from);
         for _ in 0..MAX_MOVE_ROUNDS {
             let last = to;
-            to = from.plus(metres.over(self.0.mean_cell(&from, &to)));
+            to = from.plus(metres.over_each(self.0.mean_cell(&from, &to)));
             let is_settled =
                 last.cells_to(&to).largest() <= from.cells_to(&to).largest().scaled(-20);
             if is_settled || to.is_nowhere() || self.0.georeference.is_none() {
@@ -62,7 +62,7 @@ impl<N: Number> Ruler<'_, N> {
         compass.move_to(self.0, &position);
         let Vector(x, y) = compass
             .cells(Vector(east.to_real(), north.to_real()))
-            .by(self.0.cell_at(&position));
+            .times_each(self.0.cell_at(&position));
         [N::nearest(x), N::nearest(y)]
     }
 

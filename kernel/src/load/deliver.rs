@@ -243,7 +243,7 @@ impl Loader<'_> {
         if node.level > 0 && (was_end || Wanted::ends_at(wanted.tolerance, slot)) {
             wanted.is_stale = true;
         }
-        wanted.has_news = true;
+        wanted.has_new_tile = true;
         Some(())
     }
 }

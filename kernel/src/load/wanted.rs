@@ -41,7 +41,7 @@ pub(crate) struct Wanted<'a> {
     /// The list must be made again before it is used.
     pub is_stale: bool,
     /// A tile has come in or been edited since the last update.
-    pub has_news: bool,
+    pub has_new_tile: bool,
     /// A long question is being answered, so the list leaves a second slot spare.
     pub lends_a_slot: bool,
     pub list: &'a mut VecView<Want>,
@@ -63,7 +63,7 @@ impl<'a> Wanted<'a> {
         list.clear();
         Self {
             is_stale: false,
-            has_news: false,
+            has_new_tile: false,
             lends_a_slot: false,
             list,
             resident: 0,
@@ -94,7 +94,7 @@ impl<'a> Wanted<'a> {
     }
 
     /// One of the tiles that have been loaded, or have failed to be, since the list was made.
-    pub fn done(&self, nth: usize) -> Option<Node> {
+    pub fn nth_done(&self, nth: usize) -> Option<Node> {
         Some(self.list.get(..self.done)?.get(nth)?.node())
     }
 

@@ -10,7 +10,7 @@ impl Vector {
 
     #[cfg_attr(not(target_abi = "eabihf"), inline(never))]
     pub fn times(self, factor: Real) -> Self {
-        self.by(Self(factor, factor))
+        self.times_each(Self(factor, factor))
     }
 
     #[cfg_attr(not(target_abi = "eabihf"), inline(never))]
@@ -31,13 +31,13 @@ impl Vector {
 
     /// Each of its numbers times the other's.
     #[cfg_attr(not(target_abi = "eabihf"), inline(never))]
-    pub fn by(self, other: Self) -> Self {
+    pub fn times_each(self, other: Self) -> Self {
         Self(self.0 * other.0, self.1 * other.1)
     }
 
     /// Each of its numbers over the other's.
     #[cfg_attr(not(target_abi = "eabihf"), inline(never))]
-    pub fn over(self, other: Self) -> Self {
+    pub fn over_each(self, other: Self) -> Self {
         Self(self.0 / other.0, self.1 / other.1)
     }
 
@@ -63,14 +63,14 @@ impl Vector {
         Self(self.1, -self.0)
     }
 
-    /// Its direction, which is the first axis if it has none, and its length.
+    /// The direction of zero is the first axis.
     #[inline(never)]
-    pub fn split(self) -> (Self, Real) {
+    pub fn direction_and_length(self) -> (Self, Real) {
         let length = self.length();
         if length.is_zero() {
             return (Self(Real::ONE, Real::ZERO), length);
         }
-        (self.over(Self(length, length)), length)
+        (self.over_each(Self(length, length)), length)
     }
 
     /// How much of each of two vectors adds up to this one.
@@ -82,7 +82,7 @@ impl Vector {
 
     /// So much of each of two vectors, added up.
     #[inline(never)]
-    pub fn of(self, [a, b]: &[Self; 2]) -> Self {
+    pub fn combine(self, [a, b]: &[Self; 2]) -> Self {
         a.times(self.0).plus(b.times(self.1))
     }
 }

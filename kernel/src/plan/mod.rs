@@ -100,7 +100,7 @@ impl<'a> Planner<'a> {
         self.ignores_views = views.len() > self.watchers.len();
         let views = views.get(..self.watchers.len()).unwrap_or(views);
         let mut update = UpdateContext {
-            has_news: core::mem::take(&mut wanted.has_news),
+            has_new_tile: core::mem::take(&mut wanted.has_new_tile),
             is_eager: false,
             is_cramped: self.shortfall == Shortfall::UnderView,
             config: &self.config,
@@ -125,7 +125,7 @@ impl<'a> Planner<'a> {
             }
             // A new plan is due anyway. Go round again, so that views which would soon need one
             // share it.
-            (update.has_news, update.is_eager) = (false, true);
+            (update.has_new_tile, update.is_eager) = (false, true);
         }
         wanted.is_stale |= self.seated != views.len();
         (self.seated, self.look_ahead) = (views.len(), update.look_ahead);

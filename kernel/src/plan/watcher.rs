@@ -26,7 +26,7 @@ pub(crate) struct Watcher {
     pub(super) is_settled: bool,
     has_place: bool,
     /// How often it has changed tiles within its slack, in a table too small for them all.
-    wobbles: u8,
+    crossings: u8,
     /// While a plan is made: the view wants no tile below this level in the branch being walked.
     pub(super) floor: u32,
     pub(super) bands: Bands,
@@ -52,7 +52,7 @@ pub(crate) struct Watcher {
 /// What is the same for every view of an update.
 pub(super) struct UpdateContext<'u> {
     /// A tile has come in since the last one.
-    pub has_news: bool,
+    pub has_new_tile: bool,
     /// A plan is to be made anyway, so a view that has used half its slack moves now.
     pub is_eager: bool,
     /// The table is too small for all the tiles in the views' slack.
@@ -69,7 +69,7 @@ impl Watcher {
         id: ViewId(0),
         is_settled: false,
         has_place: false,
-        wobbles: 0,
+        crossings: 0,
         floor: 0,
         bands: Bands {
             priority: 0,
@@ -113,7 +113,7 @@ impl Watcher {
         if has_moved {
             self.move_to(view, update);
         }
-        let is_due = has_moved || update.has_news || self.has_climbed(view, update.config);
+        let is_due = has_moved || update.has_new_tile || self.has_climbed(view, update.config);
         let mut has_changed = is_due && self.resize(view, update);
         if let Some(look_ahead) = update.look_ahead {
             has_changed |= (look_ahead.steer)(self, view, update.config, has_moved, has_changed);
@@ -135,18 +135,18 @@ impl Watcher {
             && is_near(y, bands.centre[1])
             && (view.priority, view.has_far_field) == (bands.priority, bands.has_far_field))
         {
-            self.wobbles = 0;
+            self.crossings = 0;
             return true;
         }
         let has_crossed = |now: i64, then: i64, jitter: u32| {
             let parts = ((now >> 24) as i32).wrapping_sub((then >> 24) as i32);
             ((now ^ then) >> 32) as u32 >= update.tiles.geometry.tile_posts - 1
-                && parts.unsigned_abs() >> (self.wobbles & 31) > jitter
+                && parts.unsigned_abs() >> (self.crossings & 31) > jitter
         };
         let has_left = update.is_cramped
             && (has_crossed(view.position.x(), self.position.x(), self.jitter[0])
                 || has_crossed(view.position.y(), self.position.y(), self.jitter[1]));
-        self.wobbles += u8::from(has_left);
+        self.crossings += u8::from(has_left);
         has_left
     }
 
@@ -161,7 +161,7 @@ impl Watcher {
 
         let cell_m = geometry.map.cell_at(&view.position);
         self.bands.metric = Metric::new(cell_m);
-        self.cells_per_m = Vector(Real::ONE, Real::ONE).over(cell_m);
+        self.cells_per_m = Vector(Real::ONE, Real::ONE).over_each(cell_m);
         self.jitter = self.cells_in(Real::whole(JITTER_M << 8));
         // Under half a tile, so that no more than four tiles count as under the view.
         let cells = geometry.tile_posts - 1;

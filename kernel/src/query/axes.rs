@@ -24,23 +24,23 @@ impl Axes {
     }
 
     #[inline(never)]
-    pub fn square(&self, along: Vector) -> Vector {
+    pub fn orthogonal(&self, along: Vector) -> Vector {
         self.skew.map_or(along, |Vector(cos, sin)| {
             Vector(along.0 + along.1 * cos, along.1 * sin)
         })
     }
 
     #[inline(never)]
-    pub fn along(&self, square: Vector) -> Vector {
-        self.skew.map_or(square, |Vector(cos, sin)| {
-            Vector(square.0 - square.1 / sin * cos, square.1 / sin)
+    pub fn along(&self, orthogonal: Vector) -> Vector {
+        self.skew.map_or(orthogonal, |Vector(cos, sin)| {
+            Vector(orthogonal.0 - orthogonal.1 / sin * cos, orthogonal.1 / sin)
         })
     }
 
     /// The unit normal of a plane that rises so many metres in a column and in a row, if `up` is 1.
     /// If that is 0, it is the normal of a wall that faces downhill.
     pub fn normal(&self, rises_m: Vector, up: Real) -> [Real; 3] {
-        let Vector(x, y) = rises_m.over(self.cell_m);
+        let Vector(x, y) = rises_m.over_each(self.cell_m);
         let uphill = Vector(x, self.skew.map_or(y, |it| (y - x * it.0) / it.1));
         // Scaled first, so that the squares cannot overflow.
         let shrink = Real::power_of_two(-uphill.largest().max(up).magnitude().clamp(-100, 100));
@@ -57,7 +57,9 @@ fn skew_at(map: &Map, position: &Position) -> Vector {
     compass.move_to(map, &map.nearest_on_map(position));
     let column = compass.metres(Vector(Real::ONE, Real::ZERO));
     let row = compass.metres(Vector(Real::ZERO, Real::ONE));
-    let skew = Vector(column.dot(row), column.cross(row).abs()).split().0;
+    let skew = Vector(column.dot(row), column.cross(row).abs())
+        .direction_and_length()
+        .0;
     // Only a forged mapping folds its axes together.
     match skew.1.magnitude() {
         -8..=1 => skew,

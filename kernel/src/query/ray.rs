@@ -50,7 +50,7 @@ impl<N: Number> Ray<N> {
         let metres = Vector(x / largest, y / largest);
         let cells = match map.is_geographic() {
             true => Vector::ZERO,
-            false => metres.over(map.cell_at(&self.from.position)),
+            false => metres.over_each(map.cell_at(&self.from.position)),
         };
         // On a grid of degrees x is east and y south, even by a pole, where a cell's size is rough.
         let (heading, level) = if map.is_geographic() {
@@ -58,8 +58,8 @@ impl<N: Number> Ray<N> {
         } else {
             path.course.compass.metres(cells)
         }
-        .split();
-        let (Vector(along, up), size) = Vector(level, z / largest).split();
+        .direction_and_length();
+        let (Vector(along, up), size) = Vector(level, z / largest).direction_and_length();
         let range_m = self.range_m.to_real().min(MAX_RANGE_M);
         if !(largest < Real::INFINITY && size.is_positive() && range_m.is_positive()) {
             return None;

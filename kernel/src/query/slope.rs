@@ -46,7 +46,7 @@ impl<N: Number> Survey<'_, N> {
     /// As [`Terrain::slope_at`](crate::Terrain::slope_at); pending is `None`.
     pub fn slope_at(&self, position: Position) -> Option<Slope<N>> {
         let (rises_m, height) = self.triangle_at(&position)?;
-        let Vector(x, y) = rises_m.over(self.lookup.map().cell_at(&position));
+        let Vector(x, y) = rises_m.over_each(self.lookup.map().cell_at(&position));
         Some(Slope {
             gradient: [N::nearest(x), N::nearest(y)],
             height,

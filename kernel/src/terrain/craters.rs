@@ -179,7 +179,7 @@ impl<'a> Craters<'a> {
     ) -> Result<Outcome, DigError> {
         let map = terrain.map().ok_or(DigError::NoMap)?;
         let radius_m = radius_m.scaled(FINE_BITS as i32);
-        let Vector(across, down) = Vector(radius_m, radius_m).over(map.cell_at(centre));
+        let Vector(across, down) = Vector(radius_m, radius_m).over_each(map.cell_at(centre));
         let short =
             |real: Real| u16::try_from(real.to_whole(Rounding::Nearest)).or(Err(DigError::Invalid));
         if centre.is_nowhere() || radius_m.is_negative() || depth_m.is_negative() {

@@ -26,7 +26,7 @@ impl Terrain<'_> {
         let (is_clipped, needs_children) = self
             .tiles
             .edit(area, edit, |slot| Wanted::ends_at(tolerance, slot));
-        self.loader.wanted.has_news = true;
+        self.loader.wanted.has_new_tile = true;
         if needs_children {
             self.plan_afresh();
         }

@@ -159,7 +159,7 @@ impl Terrain<'_> {
         while let Some(node) = self
             .loader
             .wanted
-            .done(nth)
+            .nth_done(nth)
             .filter(|_| self.loader.wanted.is_stale)
         {
             for _ in 0..MAX_READS_FOR_ONE_TILE {

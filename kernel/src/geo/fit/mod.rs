@@ -153,7 +153,9 @@ impl<'a> Fitted<'a> {
                 .chart
                 .per_radian(super::compass::off_the_pole(latitude), east);
             for axis in axes {
-                *axis = axis.by(Vector(cells(zoom_u), cells(zoom_v))).of(slopes);
+                *axis = axis
+                    .times_each(Vector(cells(zoom_u), cells(zoom_v)))
+                    .combine(slopes);
             }
         }
         Some((

@@ -182,7 +182,7 @@ impl Scene<'_> {
         let level = self
             .axes
             .along(Vector(Real::new(x, -30), Real::new(y, -30)));
-        let (cells, up) = (level.over(self.axes.cell_m), Real::new(z, -30));
+        let (cells, up) = (level.over_each(self.axes.cell_m), Real::new(z, -30));
         let point = |out_m: Real| Point {
             position: self.centre.plus(cells.times(out_m)),
             altitude_m: N::nearest(self.altitude_m + up * out_m),

@@ -108,7 +108,7 @@ impl<'a> Scene<'a> {
     #[inline(never)]
     pub fn cells_in(&self, reach_m: Real) -> Vector {
         let reach_m = self.axes.skew.map_or(reach_m, |skew| reach_m / skew.1);
-        Vector(reach_m, reach_m).over(self.axes.cell_m)
+        Vector(reach_m, reach_m).over_each(self.axes.cell_m)
     }
 
     /// A distance to search, and that in cells, cut to the most that may be searched.
@@ -205,7 +205,7 @@ impl<'a> Scene<'a> {
         let power = (magnitude - 27).clamp(-100, 100);
         let units = |metres: Real| in_units(metres, power);
 
-        let row_m = self.axes.square(Vector(Real::ZERO, cell_m.1));
+        let row_m = self.axes.orthogonal(Vector(Real::ZERO, cell_m.1));
         let side = |metres: Real| in_units(metres, power - log2 as i32);
         let shape = CellShape::new(side(cell_m.0), side(row_m.0), side(row_m.1));
         let first = first.map(|cell| cell >> log2);

@@ -84,14 +84,14 @@ impl Scene<'_> {
     ) -> Option<(Real, Real)> {
         // Short legs keep the box small, and the unit fine.
         let legs = (cells
-            .over(radius.plus(Vector(Real::ONE, Real::ONE)))
+            .over_each(radius.plus(Vector(Real::ONE, Real::ONE)))
             .largest())
         .max((up_m.abs() / radius_m).scaled(-8));
         let legs = legs.to_whole(Rounding::Up).clamp(1, MAX_CELLS);
         let (from_m, each) = (self.altitude_m, Real::ONE / Real::whole(legs));
         let cells = cells.times(each);
         for nth in 0..legs {
-            let Vector(x_m, y_m) = self.axes.square(cells.by(self.axes.cell_m));
+            let Vector(x_m, y_m) = self.axes.orthogonal(cells.times_each(self.axes.cell_m));
             // From the start, so that the legs' roundings do not add up.
             let z_m = from_m + up_m * (Real::whole(nth + 1) * each) - self.altitude_m;
             let motion = &Motion {
@@ -137,7 +137,7 @@ impl<N: Number> Survey<'_, N> {
     pub fn sweep(&self, sphere: Sphere<N>, [x_m, y_m, z_m]: [N; 3]) -> Touch<N> {
         self.with_scene(&sphere, |scene, reach @ (radius_m, _)| {
             let (level_m, up_m) = (Vector(x_m.to_real(), y_m.to_real()), z_m.to_real());
-            let cells = level_m.over(scene.axes.cell_m);
+            let cells = level_m.over_each(scene.axes.cell_m);
             if !(up_m.is_sane() && cells.largest() <= Real::whole(MAX_CELLS)) {
                 return Touch::Unsure(Doubt::Invalid);
             }
@@ -146,7 +146,7 @@ impl<N: Number> Survey<'_, N> {
             if stop_m < radius_m.scaled(-1) {
                 return scene.touch(nearest.as_ref(), radius_m, N::ZERO);
             }
-            let level_m = scene.axes.square(level_m);
+            let level_m = scene.axes.orthogonal(level_m);
             let Some((share, tolerance_m)) = scene.advance(reach, stop_m, (cells, up_m)) else {
                 return scene.touch(None, radius_m, N::ZERO);
             };

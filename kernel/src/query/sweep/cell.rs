@@ -79,7 +79,7 @@ impl Sweep<'_> {
         let (line, cell) = (&self.line, &mut self.cell);
         let stray = (self.swath.stray.wrapping_shr(self.plot.level) + 3).min(PARTS);
         let spread = line.fine_height((top - bottom) * stray);
-        let meets_surface = self.found.is_ray() && line.height(top) >= lowest;
+        let meets_surface = self.found.seeks_contact() && line.height(top) >= lowest;
         cell.dip = if line.sag == 0 {
             0
         } else {

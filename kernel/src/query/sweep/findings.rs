@@ -90,7 +90,7 @@ impl Findings {
 
     /// Whether it is after a sure contact, rather than the greatest gap.
     #[inline(always)]
-    pub(super) fn is_ray(&self) -> bool {
+    pub(super) fn seeks_contact(&self) -> bool {
         self.goal != Mark::Possible
     }
 
@@ -206,7 +206,7 @@ impl Findings {
             // A contact beyond a missing tile could move once that is in, so it is no answer yet.
             (*surface, *certain, self.doubt) = (UNSEEN, UNSEEN, Some(Doubt::Pending));
         }
-        !(is_settled && self.is_ray())
+        !(is_settled && self.seeks_contact())
     }
 
     /// Notes, after the search, that the ground may reach the line at its very start.

@@ -118,7 +118,7 @@ impl Leg {
         self.stray_m = self.stray_m + (turn * (since * course.length_m + half_m)).scaled(1);
         let is_turned = turn.is_positive() && self.done.is_positive();
         self.ahead_m = if is_turned {
-            self.chord_m().split().0
+            self.chord_m().direction_and_length().0
         } else {
             course.heading
         }

@@ -142,7 +142,7 @@ impl Sweep<'_> {
         plot.lowest = line.lowest(plot.span) - error - 1;
         (plot.gain, plot.likeliest[0]) = (line.height(1).max(1), -1);
         // A ray is after the first contact, which the cells' own order finds soonest.
-        plot.stage = match self.found.is_ray() || slot.has_doubts() {
+        plot.stage = match self.found.seeks_contact() || slot.has_doubts() {
             true => Stage::Scouted,
             false => Stage::Unscouted,
         };

@@ -19,7 +19,7 @@ pub(in crate::query) struct Progress {
     /// The walk over that leg's tiles. Its next tile is the one being waited for.
     walk: Option<Walk>,
     /// Whether any sure contact will do, rather than the first.
-    is_content: bool,
+    takes_any_contact: bool,
 }
 
 enum Advance {
@@ -35,12 +35,12 @@ impl Progress {
         path: &Path,
         is_sane: bool,
         found: &mut Findings,
-        is_content: bool,
+        takes_any_contact: bool,
     ) -> Option<Self> {
         (!lookup.refuses(path, is_sane, found)).then(|| Self {
             leg: Leg::first(path),
             walk: None,
-            is_content,
+            takes_any_contact,
         })
     }
 
@@ -66,7 +66,7 @@ impl Progress {
                 while let Some(mut walk) = self.walk.clone()
                     && let Some(node) = walk.next()
                 {
-                    match sweep.settle(node, lacks == Some(node), self.is_content) {
+                    match sweep.settle(node, lacks == Some(node), self.takes_any_contact) {
                         Advance::Done => {}
                         Advance::Quarters => walk.descend(sweep.nearest_quadrant()),
                         Advance::Needs => return Some(node),
@@ -87,22 +87,27 @@ impl Progress {
 
 impl Sweep<'_> {
     /// Searches a tile's square, if what is resident there is enough.
-    fn settle(&mut self, node: Node, must: bool, is_content: bool) -> Advance {
+    fn settle(&mut self, node: Node, is_unreadable: bool, takes_any_contact: bool) -> Advance {
         let tiles = self.lookup.tiles;
-        if !self.come_to(node) || is_content && self.found.has(Mark::Certain) {
+        if !self.come_to(node) || takes_any_contact && self.found.has(Mark::Certain) {
             return Advance::Done;
         }
         let Some((index, slot)) = tiles.index.find_covering(node) else {
             self.cut_to_square(true);
-            if must {
+            if is_unreadable {
                 self.note_unknown(Doubt::Pending);
             }
-            return if must { Advance::Done } else { Advance::Needs };
+            return if is_unreadable {
+                Advance::Done
+            } else {
+                Advance::Needs
+            };
         };
         let has_finer = node.level > 0 && tiles.index.has_finer(node);
-        let is_last_word = must || slot.is_final() && !slot.is_dirty() && !has_finer;
+        let is_finest_available =
+            is_unreadable || slot.is_final() && !slot.is_dirty() && !has_finer;
         let before = *self.found;
-        if is_content && !is_last_word {
+        if takes_any_contact && !is_finest_available {
             // Even beyond a place where the line may touch the ground, it may be surely blocked.
             self.found.forget(Mark::Possible);
         }
@@ -110,10 +115,11 @@ impl Sweep<'_> {
         self.posts = tiles.posts(index);
         if self.enter(slot) {
             while self.measure_next_cell(slot)
-                && (is_last_word || is_content || self.found.summary() == marks)
-            {}
+                && (is_finest_available || takes_any_contact || self.found.summary() == marks)
+            {
+            }
         }
-        if is_last_word || is_content && self.found.has(Mark::Certain) {
+        if is_finest_available || takes_any_contact && self.found.has(Mark::Certain) {
             return Advance::Done;
         }
         let matters = self.found.summary() != marks || !slot.is_bounded();

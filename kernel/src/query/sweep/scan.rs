@@ -60,8 +60,8 @@ impl<'a> Sweep<'a> {
         let Some(gap) = self.next_cell(slot) else {
             return false;
         };
-        let (is_wary, mark) = self.consider(slot, gap);
-        if is_wary {
+        let (may_touch, mark) = self.consider(slot, gap);
+        if may_touch {
             self.trace(Mark::Possible);
         }
         if let Some(mark) = mark {
@@ -118,7 +118,7 @@ impl<'a> Sweep<'a> {
         let found = self.lookup.slot_for(node);
         // A ray's answer does not report the coarsest level used, so a coarse tile that is too low
         // can rule out the finer ones under it.
-        if self.found.is_ray() && found.is_some_and(|(_, slot)| self.is_too_low(slot)) {
+        if self.found.seeks_contact() && found.is_some_and(|(_, slot)| self.is_too_low(slot)) {
             return Visit::Nothing;
         }
         if node.level > self.lookup.level.map_or(0, |level| level.0.into())
