@@ -51,7 +51,7 @@ impl Sweep<'_> {
             return (false, None);
         }
         let bar = self.found.bar(span.0);
-        if !slot.has_doubts() && (gap <= bar || !self.may_rise_in_swath(bar)) {
+        if !slot.has_doubts() && gap <= bar {
             return (false, None);
         }
         let [a, b, c, d] = self.cell.corners;
@@ -59,6 +59,12 @@ impl Sweep<'_> {
             u32::from(a.max(b).max(c).max(d)),
             u32::from(a.min(b).min(c).min(d)),
         );
+        let stray = (self.swath.stray.wrapping_shr(self.plot.level) + 3).min(PARTS);
+        let spread = self.line.fine_height((top - bottom) * stray);
+        // With the margin that measuring adds, or the answer would depend on the cells' order.
+        if !slot.has_doubts() && !self.may_rise_in_swath(bar.saturating_sub(2 * spread)) {
+            return (false, None);
+        }
         let error = u32::from(slot.cell_error(
             self.plot.cell_in_tile(),
             self.lookup.tiles.geometry.cells_log2,
@@ -77,8 +83,6 @@ impl Sweep<'_> {
         };
 
         let (line, cell) = (&self.line, &mut self.cell);
-        let stray = (self.swath.stray.wrapping_shr(self.plot.level) + 3).min(PARTS);
-        let spread = line.fine_height((top - bottom) * stray);
         let meets_surface = self.found.seeks_contact() && line.height(top) >= lowest;
         cell.dip = if line.sag == 0 {
             0
