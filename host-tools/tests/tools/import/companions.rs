@@ -147,7 +147,7 @@ fn sources_that_disagree_or_are_damaged_are_refused() {
         .has(&[0, 20, 40, 60]);
     with(tiff(), "").refuses("a.tif", &["a.tif.aux.xml", "empty"]);
     with(tiff(), "<PAMDataset>").refuses("a.tif", &["a.tif.aux.xml", "XML"]);
-    with(tiff(), "")
+    with(tiff(), aux("", ""))
         .and("a.tif.msk", Tiff::bare([3, 1], U8, &[0; 3]).bytes())
         .refuses("a.tif", &["a.tif.msk", "3×1"]);
 }

@@ -347,16 +347,22 @@ fn run(seed: u64, plant: Option<Plant>) {
         0
     );
 
-    // A leaked slot would keep a view that wants everything from ever filling the table.
-    for _ in 0..200 {
-        let view = View::at(model.world.random_position(rng)).with_radius_m(f32::INFINITY);
-        settle(&mut terrain, &mut device.inner, &[view]);
-        let status = terrain.status();
-        if status.shortfall == Shortfall::None || status.resident >= slots - 1 {
-            return;
-        }
-    }
-    panic!("a slot has leaked: {:?}", terrain.status());
+    // A leaked slot would keep the whole map, if it is kept, from filling the table.
+    let map = &model.world.map;
+    let far_corner = Position::at_post(map.width - 1, map.height - 1);
+    terrain.set_config(config.with_kept_percent(100));
+    terrain
+        .keep(
+            KeepId(1),
+            Keep::rectangle(Position::at_post(0, 0), far_corner),
+        )
+        .unwrap();
+    settle(&mut terrain, &mut device.inner, &[]);
+    let status = terrain.status();
+    assert!(
+        terrain.readiness(KeepId(1)) != Some(Readiness::TooLarge) || status.resident >= slots - 1,
+        "a slot has leaked: {status:?}"
+    );
 }
 
 #[test]

@@ -43,13 +43,6 @@ impl Storage for Card<'_> {
     }
 }
 
-fn wanted_tiles(terrain: &Terrain<'_>) -> Vec<TileKey> {
-    terrain
-        .patches(tussock::ViewId(0))
-        .map(|patch| patch.tile().key())
-        .collect()
-}
-
 #[test]
 fn answers_are_exact_in_any_table_and_the_views_keep_their_ground() {
     let mut exact = 0;
