@@ -26,14 +26,21 @@ fn declaration(text: &str) -> (String, &str) {
 }
 
 fn structure(name: &str, body: &str) -> String {
+    // A callback that has no typedef is given a type named after its field.
+    let body = pattern(r"\w+ \(\*(\w+)\)\([^)]*\)").replace_all(body, "${1}_fn $1");
     let fields: Vec<_> = body.trim().split_terminator(';').map(declaration).collect();
     let kinds: String = fields.iter().map(|(kind, _)| format!("{kind},")).collect();
-    // Only the library may fill in the structs that have opaque words.
+    // Only the library may fill in opaque words. Edits have some, beside the caller's own fields.
+    let passing = if body.contains("size_t opaque") {
+        "lent"
+    } else {
+        "plain"
+    };
     let more = match body.contains("uint64_t opaque") {
         true => format!("sealed!({name});"),
         false if name == "tussock_position_t" => format!("plain!({name});"),
         false => format!(
-            "plain!({name});
+            "{passing}!({name});
             impl Any for {name} {{ fn any(draw: &Draw) -> Self {{ Self({}) }} }}",
             "draw.any(),".repeat(fields.len())
         ),

@@ -180,12 +180,62 @@ macro_rules! sealed {
     };
 }
 
+/// Structs that the library keeps: a new one, or the last again.
+macro_rules! lent {
+    ($kind:ty) => {
+        arguments! {
+            *mut $kind: |caller| {
+                if caller.draw.any() {
+                    let new = caller.hold::<$kind>(vec![caller.draw.any()], 1);
+                    caller.sealed.borrow_mut().insert(TypeId::of::<$kind>(), new.cast());
+                }
+                caller.or_null(caller.sealed())
+            };
+        }
+    };
+}
+
+/// Callbacks that make or change ground. Each gives the same for the same post.
+macro_rules! ground {
+    ($($kind:ident: |$($name:tt: $argument:ty),*| -> $result:ty $body:block)*) => {$(
+        type $kind = Option<extern "C" fn(*mut void, $($argument),*) -> $result>;
+        impl Any for $kind {
+            fn any(draw: &Draw) -> Self {
+                extern "C" fn callback(_: *mut void, $($name: $argument),*) -> $result $body
+                (draw.byte() != u8::MAX).then_some(callback)
+            }
+        }
+    )*};
+}
+
+ground! {
+    tussock_height_fn: |x: u32, y: u32| -> f32 { rough(x, y) }
+    tussock_class_fn: |x: u32, y: u32| -> u8 { (x ^ y) as u8 }
+    change_m_fn: |x: u32, y: u32, _: f32| -> f32 { rough(x, y) }
+    change_mm_fn: |x: u32, y: u32, _: i32| -> i32 { (rough(x, y) * 1000.0) as i32 }
+    tussock_bounds_fn: |area: &tussock_area_t, level: u8, bounds: &mut tussock_bounds_t| -> () {
+        let [low, high, error] = [0, 1, 2].map(|nth| rough(area.0 + nth, level.into()));
+        *bounds = tussock_bounds_t(low, high, error, level > 2);
+    }
+}
+
+/// Mostly a few metres, and now and then a number that no ground has.
+fn rough(x: u32, y: u32) -> f32 {
+    match x.wrapping_mul(31).wrapping_add(y) % 97 {
+        7 => f32::NAN,
+        8 => f32::INFINITY,
+        9 => f32::MIN,
+        metres => metres as f32 - 20.0,
+    }
+}
+
 plain!(u8, u16, u32, i64, f32, f64);
 
 arguments! {
     // Also `int`, which is mostly a level, an ID or a kind of Earth.
     i32: |caller| if caller.draw.any() { caller.draw.any() } else { caller.draw.one_of(&[0, 0, 1, 3, -1]) };
     *mut i32: |caller| <*mut u32>::of(caller).cast();
+    *const i32: |caller| <*const u32>::of(caller).cast();
     usize: |caller| {
         let room = caller.room.get();
         caller.draw.one_of(&[room, room, room, room / 2, 0, 1, 3, 8, 17, 33, 100]).min(room)
@@ -217,11 +267,18 @@ arguments! {
     tussock_triangle_fn: |caller| caller.callback(on_triangle);
 }
 
-impl Any for char {
-    fn any(_: &Draw) -> Self {
-        0
-    }
+/// Fields that a caller leaves empty.
+macro_rules! empty {
+    ($($kind:ty),*) => {$(
+        impl Any for $kind {
+            fn any(_: &Draw) -> Self {
+                Self::default()
+            }
+        }
+    )*};
 }
+
+empty!(char, size_t, *mut void);
 
 impl Any for tussock_position_t {
     fn any(draw: &Draw) -> Self {
