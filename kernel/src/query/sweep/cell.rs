@@ -50,8 +50,8 @@ impl Sweep<'_> {
             }
             return (false, None);
         }
-        let bar = self.found.bar(span.0);
-        if !slot.has_doubts() && gap <= bar {
+        let (bar, doubt) = (self.found.bar(span.0), self.doubt_in_cell(slot));
+        if doubt.is_none() && gap <= bar {
             return (false, None);
         }
         let [a, b, c, d] = self.cell.corners;
@@ -62,7 +62,7 @@ impl Sweep<'_> {
         let stray = (self.swath.stray.wrapping_shr(self.plot.level) + 3).min(PARTS);
         let spread = self.line.fine_height((top - bottom) * stray);
         // With the margin that measuring adds, or the answer would depend on the cells' order.
-        if !slot.has_doubts() && !self.may_rise_in_swath(bar.saturating_sub(2 * spread)) {
+        if doubt.is_none() && !self.may_rise_in_swath(bar.saturating_sub(2 * spread)) {
             return (false, None);
         }
         let error = u32::from(slot.cell_error(
@@ -75,12 +75,12 @@ impl Sweep<'_> {
             self.line.lowest(span),
         );
         let gap = gap.min(ceiling - lowest);
-        self.cell.void = u32::MAX;
-        let doubt = if slot.has_doubts() {
-            self.note_doubt(slot, span.0)
-        } else {
-            None
-        };
+        if let Some(doubt) = doubt
+            && span.0 < self.found.along(Mark::Unknown)
+        {
+            self.cut_to_square(true);
+            self.note_unknown(doubt);
+        }
 
         let (line, cell) = (&self.line, &mut self.cell);
         let meets_surface = self.found.seeks_contact() && line.height(top) >= lowest;
@@ -108,11 +108,15 @@ impl Sweep<'_> {
         )
     }
 
-    /// Notes what is unknown in the cell, which lies no earlier than `first` along the leg.
+    /// What is unknown in the cell, if anything is. It notes any void among the corners.
     #[inline(never)]
-    fn note_doubt(&mut self, slot: &Slot, first: i32) -> Option<Doubt> {
+    pub(super) fn doubt_in_cell(&mut self, slot: &Slot) -> Option<Doubt> {
+        self.cell.void = u32::MAX;
+        if !slot.has_doubts() {
+            return None;
+        }
         let tiles = self.lookup.tiles;
-        let doubt = match slot.trust(self.plot.cell_in_tile(), tiles.geometry.cells_log2) {
+        Some(match slot.trust(self.plot.cell_in_tile(), tiles.geometry.cells_log2) {
             Trust::Bounded => {
                 self.cell.void = tiles
                     .void_post(slot)
@@ -123,12 +127,7 @@ impl Sweep<'_> {
             Trust::PartlyVoid => Doubt::NearVoid,
             Trust::Unbounded => Doubt::Unbounded,
             Trust::Void => Doubt::Void,
-        };
-        if first < self.found.along(Mark::Unknown) {
-            self.cut_to_square(true);
-            self.note_unknown(doubt);
-        }
-        Some(doubt)
+        })
     }
 
     /// Makes the outline that of the swath over the plot's square; with all that may stray there, if `strays`.

@@ -153,10 +153,8 @@ impl Sweep<'_> {
     #[inline(never)]
     pub(super) fn next_cell(&mut self, slot: &Slot) -> Option<i32> {
         let plot = &mut self.plot;
-        plot.bar = match slot.has_doubts() {
-            true => i32::MIN,
-            false => self.found.bar(plot.span.0),
-        };
+        let bar = self.found.bar(plot.span.0);
+        plot.bar = if slot.has_doubts() { i32::MIN } else { bar };
         if plot.stage != Stage::Scanning {
             plot.cell = [plot.starts[0] - plot.steps[0], plot.starts[1]];
             plot.first_column = plot.starts[0];
@@ -172,7 +170,11 @@ impl Sweep<'_> {
             let (gap, plot) = (self.gap_at_posts(), &mut self.plot);
             if gap > plot.bar && plot.cell != plot.likeliest {
                 if !is_scouting {
-                    likeliest = Some(plot.cell);
+                    // Unknown ground matters however low it is.
+                    if gap <= bar && self.doubt_in_cell(slot).is_none() {
+                        continue;
+                    }
+                    likeliest = Some(self.plot.cell);
                     break;
                 }
                 let [a, b, c, d] = self.cell.corners;
