@@ -116,18 +116,20 @@ impl Sweep<'_> {
             return None;
         }
         let tiles = self.lookup.tiles;
-        Some(match slot.trust(self.plot.cell_in_tile(), tiles.geometry.cells_log2) {
-            Trust::Bounded => {
-                self.cell.void = tiles
-                    .void_post(slot)
-                    .filter(|void| self.cell.corners.iter().any(|post| post == void))?
-                    .into();
-                Doubt::Void
-            }
-            Trust::PartlyVoid => Doubt::NearVoid,
-            Trust::Unbounded => Doubt::Unbounded,
-            Trust::Void => Doubt::Void,
-        })
+        Some(
+            match slot.trust(self.plot.cell_in_tile(), tiles.geometry.cells_log2) {
+                Trust::Bounded => {
+                    self.cell.void = tiles
+                        .void_post(slot)
+                        .filter(|void| self.cell.corners.iter().any(|post| post == void))?
+                        .into();
+                    Doubt::Void
+                }
+                Trust::PartlyVoid => Doubt::NearVoid,
+                Trust::Unbounded => Doubt::Unbounded,
+                Trust::Void => Doubt::Void,
+            },
+        )
     }
 
     /// Makes the outline that of the swath over the plot's square; with all that may stray there, if `strays`.

@@ -10,16 +10,18 @@ use crate::table::Slot;
 #[derive(Default)]
 #[repr(C)]
 pub(super) struct Plot {
-    /// The cell that the search has come to, and the column in which the swath begins on its row.
-    pub cell: [i32; 2],
-    first_column: i32,
-    /// Along x and y: the way that the search goes, where it starts, and where it has gone too far.
-    steps: [i32; 2],
-    starts: [i32; 2],
-    ends: [i32; 2],
-    /// A cell is in the swath if this is from `-width` to 0.
-    across: Plane,
+    /// The cell that the search has come to.
+    cell: [i32; 2],
+    /// How far across the swath that is: from `-width` to 0, if it is inside.
+    across: i32,
     width: i32,
+    /// The column in which the swath begins on this row, and the same measure there.
+    first_column: i32,
+    first_across: i32,
+    /// Along x and y: the search's step, what that adds to `across`, and where it has gone too far.
+    steps: [i32; 2],
+    across_steps: [i32; 2],
+    ends: [i32; 2],
     /// The line's chord, less all that the true line and ground may be out by.
     chord: Plane,
     /// The least of that over the plot. Beyond the leg's ends the chord goes on, but the line does not.
@@ -30,6 +32,9 @@ pub(super) struct Plot {
     side: i32,
     /// A cell is passed over unless the gap there may be over this.
     bar: i32,
+    /// The cell that the search starts from, a row before the plot, and its `across`.
+    start: [i32; 2],
+    start_across: i32,
     /// The cell that was measured first.
     likeliest: [i32; 2],
     stage: Stage,
@@ -82,27 +87,38 @@ impl Plot {
         [self.cell[0] as u32, self.cell[1] as u32]
     }
 
-    /// Goes on to the swath's next cell, a row at a time and the way that the leg runs.
-    #[inline(never)]
-    fn advance(&mut self) -> bool {
-        let [mut column, mut row] = self.cell;
-        column += self.steps[0];
-        loop {
-            let across = self.across.at([column, row]);
-            if across > 0 || column == self.ends[0] {
-                (column, row) = (self.first_column, row + self.steps[1]);
-                if row == self.ends[1] || column == self.ends[0] {
-                    return false;
-                }
-            } else if across < -self.width {
-                // No later row comes back to this column.
-                column += self.steps[0];
-                self.first_column = column;
-            } else {
-                self.cell = [column, row];
-                return true;
-            }
+    const fn rewind(&mut self) {
+        (self.cell, self.across) = (self.start, 1);
+        (self.first_column, self.first_across) = (self.start[0], self.start_across);
+    }
+
+    /// Goes on by one cell, a row at a time and the way that the leg runs, unless that was the last.
+    /// It has no loop, which the compiler would unroll at more cost than a cell's.
+    #[inline(always)]
+    fn step(&mut self) -> bool {
+        let (column, across) = (
+            self.cell[0] + self.steps[0],
+            self.across + self.across_steps[0],
+        );
+        if self.across < -self.width {
+            // No later row comes back to a column that the swath has passed.
+            (self.first_column, self.first_across) = (column, across);
         }
+        if across <= 0 && column != self.ends[0] {
+            (self.cell[0], self.across) = (column, across);
+            return true;
+        }
+        self.first_across += self.across_steps[1];
+        (self.cell, self.across) = (
+            [self.first_column, self.cell[1] + self.steps[1]],
+            self.first_across,
+        );
+        self.cell[0] != self.ends[0] && self.cell[1] != self.ends[1]
+    }
+
+    #[inline(always)]
+    const fn is_in_swath(&self) -> bool {
+        self.across.wrapping_neg() as u32 <= self.width as u32
     }
 }
 
@@ -125,17 +141,16 @@ impl Sweep<'_> {
             let low = own(axis.cells[0].max(corner));
             let high = own(axis.cells[1].min(corner + whole - 1));
             let (first, last) = if step < 0 { (high, low) } else { (low, high) };
-            (plot.steps[nth], plot.starts[nth], plot.ends[nth]) = (step, first, last + step);
+            (plot.steps[nth], plot.start[nth], plot.ends[nth]) = (step, first, last + step);
             plot.origin[nth] = corner - own(corner) * size;
-            plot.across.gradient[nth] = swath.across.gradient[nth].wrapping_mul(size);
+            plot.square.corner[nth] = plot.origin[nth] + first * size;
+            plot.across_steps[nth] = swath.across.gradient[nth].wrapping_mul(size * step);
             plot.chord.gradient[nth] = swath.rise.gradient[nth].wrapping_mul(cell);
         }
-        plot.square = Square {
-            corner: plot.origin,
-            size,
-        };
+        (plot.square.size, plot.start[1]) = (size, plot.start[1] - plot.steps[1]);
         let [least, most] = swath.across.range(&plot.square);
-        (plot.across.first, plot.width) = (least, most.wrapping_sub(least));
+        plot.start_across = least.wrapping_sub(plot.across_steps[1]);
+        plot.width = most.wrapping_sub(least);
         let error = line.height(slot.bounds().error.into());
         plot.chord.first =
             (line.start - line.dip(END) - line.slack - error).wrapping_add(swath.rise.at(tile));
@@ -156,8 +171,7 @@ impl Sweep<'_> {
         let bar = self.found.bar(plot.span.0);
         plot.bar = if slot.has_doubts() { i32::MIN } else { bar };
         if plot.stage != Stage::Scanning {
-            plot.cell = [plot.starts[0] - plot.steps[0], plot.starts[1]];
-            plot.first_column = plot.starts[0];
+            plot.rewind();
         }
         let is_scouting = plot.stage == Stage::Unscouted;
         plot.stage = if is_scouting {
@@ -166,7 +180,10 @@ impl Sweep<'_> {
             Stage::Scanning
         };
         let mut likeliest = None;
-        while self.plot.advance() {
+        while self.plot.step() {
+            if !self.plot.is_in_swath() {
+                continue;
+            }
             let (gap, plot) = (self.gap_at_posts(), &mut self.plot);
             if gap > plot.bar && plot.cell != plot.likeliest {
                 if !is_scouting {
