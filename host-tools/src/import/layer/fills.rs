@@ -17,6 +17,9 @@ const ON_EARTH_M: RangeInclusive<f64> = -11_500.0..=9_000.0;
 const CLEAR_M: f64 = 500.0;
 /// No terrain has samples this far from 0, even in millimetres.
 const VAST: f64 = 1e8;
+/// Fills that only GIS files have. All but the first two are what 9,999, 32,767 and 65,535 become in
+/// half floats, where they then differ from the nodata value.
+const RARE_FILLS: [f64; 6] = [8_888.0, 9_998.0, 9_992.0, 10_000.0, 32_752.0, 65_504.0];
 
 /// Whether programs write this number for a void.
 fn is_customary(sample: f64) -> bool {
@@ -52,9 +55,11 @@ impl Layer {
             .is_some_and(|[least, _]| least == 0.0);
         // Editors use the whole range of their samples.
         let is_taken_at_its_word = !is_from_gis && is_short && (is_unsigned || self.has_nodata);
+        let has_fills = is_from_gis || self.has_nodata;
         let peel = |layer: &mut Self| {
             let is_fill = |sample: f64| {
                 is_customary(sample) && (is_from_gis || sample <= -9_999.0 || sample >= VAST)
+                    || has_fills && RARE_FILLS.contains(&sample.abs())
             };
             for end in (0..2).filter(|_| encoding.is_none() && !is_taken_at_its_word) {
                 if let Some(fill) = layer.peel(end, &is_fill)? {

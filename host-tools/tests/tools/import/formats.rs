@@ -106,6 +106,14 @@ fn half_floats_are_read() {
         folder.gdal(&format!("-co NBITS=16 {options} in.tif a.tif"));
         folder.open("a.tif").has(&heights);
     }
+    // No half float is -9999, so the samples differ from the nodata value.
+    let filled = Vec::from_iter(heights.iter().map(|height| height.max(-9999.0)));
+    folder.write(
+        "in.tif",
+        Tiff::new(SIZE, F32, &filled).nodata("-9999").bytes(),
+    );
+    folder.gdal("-co NBITS=16 in.tif a.tif");
+    folder.open("a.tif").has(&heights);
 }
 
 #[test]
