@@ -190,3 +190,32 @@ pub fn complete(
     }
     Ok(())
 }
+
+/// The metres in a unit of length, by its name in a file or over a column.
+pub fn named_unit_m(name: &str) -> Option<f64> {
+    // Digits stay, so the spacing in `height_50cm` is no unit.
+    let name = name
+        .to_lowercase()
+        .replace(|letter: char| !letter.is_alphanumeric(), "");
+    let name = name
+        .replace("meter", "metre")
+        .replace("feet", "foot")
+        .replace("foot", "ft");
+    Some(
+        match name
+            .strip_suffix('s')
+            .filter(|_| name != "ftus")
+            .unwrap_or(&name)
+        {
+            "m" | "metre" => 1.0,
+            "dm" | "decimetre" => 0.1,
+            "cm" | "centimetre" => 0.01,
+            "mm" | "millimetre" => 0.001,
+            "km" | "kilometre" => 1000.0,
+            "ft" | "internationalft" | "intlft" => FOOT_M,
+            "usft" | "ftus" | "ussurveyft" | "surveyft" => US_FOOT_M,
+            "fathom" => 6.0 * FOOT_M,
+            _ => return None,
+        },
+    )
+}

@@ -60,6 +60,8 @@ pub use samples::{ByteOrder, SampleType};
 pub use sidecar::{Cell, Encoding, RasterFile, RasterKind, Sidecar};
 
 use crate::{Description, Heightmap};
+#[cfg(feature = "cli")]
+pub(crate) use crs::named_unit_m;
 use files::Spool;
 use filled::Filled;
 #[cfg(feature = "cli")]

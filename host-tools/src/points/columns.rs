@@ -3,6 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{DecimalMarks, Point, Separator, Units, number, pair};
+use crate::import::named_unit_m;
 use crate::mission::Frame;
 
 const ALTITUDE_NAMES: &[&str] = &["z", "altitude", "alt", "elevation", "ele", "height"];
@@ -23,6 +24,8 @@ struct Column {
     place: usize,
     /// Metres in its unit, or 1 for degrees.
     scale: f64,
+    /// What its name says that an altitude is above.
+    frame: Frame,
 }
 
 impl Columns {
@@ -92,7 +95,8 @@ impl Columns {
                 .transpose()
         };
         let frame = match value(self.altitude_mode)? {
-            None if self.altitude_mode.is_none() => self.curve.map_or(Frame::Map, |_| Frame::Home),
+            None if self.altitude_mode.is_none() && self.curve.is_some() => Frame::Home,
+            None if self.altitude_mode.is_none() => self.altitude.map_or(Frame::Map, |it| it.frame),
             Some(0.0) => Frame::Home,
             Some(1.0) => Frame::Ground,
             _ => bail!("the altitudemode must be 0, above take-off, or 1, above the ground"),
@@ -121,23 +125,25 @@ impl Column {
                 names[0]
             );
         }
-        let mut scale = 1.0;
+        let (mut scale, mut frame, mut is_relative) = (1.0, Frame::Map, false);
         for word in words(field).skip(1) {
             match word.to_lowercase().as_str() {
-                "ft" | "feet" => scale = 0.3048,
-                "km" => scale = 1000.0,
-                "cm" => scale = 0.01,
-                "mm" => scale = 0.001,
                 "e7" => scale = 1e-7,
-                "agl" | "above" | "rel" | "relative" if !field.to_lowercase().contains("sea") => {
-                    bail!(
-                        "{field:?} is not an altitude on the map's datum: rename the column, and use --above"
-                    )
-                }
-                _ => {}
+                "msl" | "amsl" | "asl" | "sea" | "sealevel" | "orthometric" => frame = Frame::Sea,
+                "hae" | "ellipsoid" | "ellipsoidal" => frame = Frame::Ellipsoid,
+                "agl" | "above" | "rel" | "relative" => is_relative = true,
+                word => scale = named_unit_m(word).unwrap_or(scale),
             }
         }
-        Ok(Some(Self { place, scale }))
+        ensure!(
+            !is_relative || frame != Frame::Map,
+            "{field:?} is not an altitude on the map's datum: rename the column, and use --above"
+        );
+        Ok(Some(Self {
+            place,
+            scale,
+            frame,
+        }))
     }
 }
 

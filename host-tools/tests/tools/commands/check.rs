@@ -357,6 +357,17 @@ fn what_is_not_known_is_not_clear() {
             is_clear
         );
     }
+    for (datum, name, is_clear) in [
+        (Geoid, "alt_hae", false),
+        (Geoid, "Height above ellipsoid (m)", false),
+        (Geoid, "Altitude (m AMSL)", true),
+        (Ellipsoid, "alt_msl", false),
+        (Ellipsoid, "alt_hae", true),
+    ] {
+        folder.write("map.tsk", plain().blob(datum));
+        let table = format!("lat,lon,{name}\n59.83,10.05,5000\n59.84,10.05,5000");
+        assert_eq!(check(&folder, &table, "--clearance 50")["clear"], is_clear);
+    }
     folder.write("mission", "lat,lon\n59.9,10.1");
     folder
         .run("check map.tsk mission --clearance 5")

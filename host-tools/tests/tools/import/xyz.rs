@@ -70,7 +70,14 @@ fn a_grid_as_people_save_it_gives_the_same_blob() {
             String::from_utf8_lossy(&text)
         );
     }
-    open(format!("x y z_ft\n{CLEAN}")).has(&[1.5, 2.0, 3.0, 4.0].map(|feet| feet * 0.3048));
+    for (name, unit_m) in [
+        ("z_ft", 0.3048),
+        ("Z (ftUS)", 0.304_800_6),
+        ("h [dm]", 0.1),
+        ("z_50cm", 1.0),
+    ] {
+        open(format!("x y {name}\n{CLEAN}")).has(&[1.5, 2.0, 3.0, 4.0].map(|z| z * unit_m));
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use tiff::tags::Tag;
 
 use super::{DAMAGED, Directory, projection, text};
 use crate::import::axes::{Grid, Scale};
-use crate::import::crs::{Crs, FOOT_M, US_FOOT_M};
+use crate::import::crs::{Crs, named_unit_m};
 use crate::import::log::Log;
 
 const RASTER_TYPE: u16 = 1025;
@@ -94,33 +94,6 @@ fn grid(directory: &mut Directory, pixel_is_point: bool) -> Result<(Option<Grid>
         ),
         _ => (None, None),
     })
-}
-
-fn named_unit_m(name: &str) -> Option<f64> {
-    let name = name
-        .to_lowercase()
-        .replace(|letter: char| !letter.is_alphabetic(), "");
-    let name = name
-        .replace("meter", "metre")
-        .replace("feet", "foot")
-        .replace("foot", "ft");
-    Some(
-        match name
-            .strip_suffix('s')
-            .filter(|_| name != "ftus")
-            .unwrap_or(&name)
-        {
-            "m" | "metre" => 1.0,
-            "dm" | "decimetre" => 0.1,
-            "cm" | "centimetre" => 0.01,
-            "mm" | "millimetre" => 0.001,
-            "km" | "kilometre" => 1000.0,
-            "ft" | "internationalft" | "intlft" => FOOT_M,
-            "usft" | "ftus" | "ussurveyft" | "surveyft" => US_FOOT_M,
-            "fathom" => 6.0 * FOOT_M,
-            _ => return None,
-        },
-    )
 }
 
 /// The text of a band's item, as in `<Item name="SCALE" sample="0" role="scale">0.1</Item>`.

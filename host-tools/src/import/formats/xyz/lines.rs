@@ -2,6 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
+use crate::import::crs::named_unit_m;
 use crate::import::formats::text_grid::{Commas, is_space, number, quoted};
 
 /// x, y and z.
@@ -49,7 +50,8 @@ pub struct Dialect {
     /// Where x, y and z are among them, and how many there are.
     columns: [usize; 3],
     count: usize,
-    pub is_in_feet: bool,
+    /// The metres in z's unit, if its name has one.
+    pub unit_m: Option<f64>,
 }
 
 #[derive(Default)]
@@ -85,7 +87,7 @@ impl Dialect {
                     "line {} has {count} values; name the columns x, y and z in a first line",
                     lines_above + 1
                 );
-                let (columns, count, is_in_feet) = names.unwrap_or(([0, 1, 2], 3, false));
+                let (columns, count, unit_m) = names.unwrap_or(([0, 1, 2], 3, None));
                 return Ok(Self {
                     line_break,
                     bytes_above,
@@ -93,7 +95,7 @@ impl Dialect {
                     mark,
                     columns,
                     count,
-                    is_in_feet,
+                    unit_m,
                 });
             }
             names = named(&fields)?.or(names);
@@ -229,8 +231,10 @@ fn unquoted(field: &[u8]) -> &[u8] {
     }
 }
 
-/// The places of x, y and z, the number of columns, and whether z is in feet, if a line names them.
-fn named(fields: &[&[u8]]) -> Result<Option<([usize; 3], usize, bool)>> {
+/// The places of x, y and z, the number of columns, and z's unit.
+type Names = ([usize; 3], usize, Option<f64>);
+
+fn named(fields: &[&[u8]]) -> Result<Option<Names>> {
     let mut names: Vec<Vec<String>> = Vec::new();
     for field in fields
         .iter()
@@ -259,6 +263,6 @@ fn named(fields: &[&[u8]]) -> Result<Option<([usize; 3], usize, bool)>> {
             "none of its columns is named z, height or elevation; rename the one that holds the heights"
         );
     };
-    let is_in_feet = names[z].iter().any(|word| word == "ft" || word == "feet");
-    Ok(Some(([x, y, z], names.len(), is_in_feet)))
+    let unit_m = names[z].iter().find_map(|word| named_unit_m(word));
+    Ok(Some(([x, y, z], names.len(), unit_m)))
 }

@@ -11,7 +11,6 @@ use positioned_io::ReadAt;
 
 use super::text_grid::{self, Commas};
 use crate::import::axes::Grid;
-use crate::import::crs::FOOT_M;
 use crate::import::files::{Bytes, Input, Spool};
 use crate::import::header::{Header, check_size};
 use crate::import::samples::plane::Plane;
@@ -46,7 +45,7 @@ pub fn open(input: &Input, spool: &Spool) -> Result<Header> {
     check_size(size)?;
     let grid = Grid::from_affine([x.least, y.greatest()], [x.step, 0.0], [0.0, -y.step])?;
     let mut header = Header::in_place(size, points.on_grid(&x, &y, spool)?)?;
-    header.crs.height_unit_m = dialect.is_in_feet.then_some(FOOT_M);
+    header.crs.height_unit_m = dialect.unit_m;
     Ok(Header {
         rounding: text_grid::ROUNDING,
         grid: Some(grid),
