@@ -20,8 +20,8 @@ use sweep::{Found, Sweeper};
 
 /// The geoid is nowhere further than this from the ellipsoid.
 const DATUMS_APART_M: f64 = 107.0;
-/// Enough to be worth a pool of their own. Only a recorded track has more.
-const LEGS_A_TASK: usize = 2000;
+/// Fewer are not worth a pool of their own.
+const LEAST_LEGS_A_TASK: usize = 32;
 
 /// What a mission must keep to.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -118,7 +118,8 @@ pub fn check(blob: &BlobFile, course: &Course, options: &Options) -> Result<Chec
             [leg.from, leg.to].map(|end| (end.number, end.position, end.altitude_m.to_bits()));
         seen.insert((std::mem::discriminant(&leg.kind), ends))
     }));
-    let runs = legs.par_chunks(LEGS_A_TASK).map(|legs| {
+    let legs_a_task = (legs.len().div_ceil(rayon::current_num_threads())).max(LEAST_LEGS_A_TASK);
+    let runs = legs.par_chunks(legs_a_task).map(|legs| {
         let mut pool = Sweeper::pool(blob.map());
         let mut sweeper = Sweeper::new(FullDetail::open(&mut pool, blob)?);
         let check = |leg: &&Leg| check_leg(&mut sweeper, blob.map(), course, leg, options);
