@@ -21,6 +21,7 @@ Examples:
   tussock pack N51E006.hgt airfield.tif -o map.tsk
   tussock pack srtm/ -o map.tsk --route mission.plan --width 2000 --fit 2M
   tussock pack game.png -o map.tsk --cell-m 2 --height-range-m 0,600")]
+#[command(mut_arg("width", |arg| arg.value_parser(width).help("Posts in a row; or with --route, the corridor's whole metres")))]
 pub struct Args {
     /// GeoTIFF, .hgt, DTED, ESRI ASCII, XYZ, BIL, FLT, PNG, EXR, BMP, TGA or RAW files; or folders, .zip or .gz of them
     #[arg(required = true, value_name = "INPUT")]
@@ -70,6 +71,12 @@ fn metres(text: &str) -> Result<f64> {
     metres
         .filter(|m: &f64| m.is_finite() && *m >= 0.0)
         .context("expected 0 or more metres, such as 0.5")
+}
+
+/// `--width` is also a sidecar's key, and so is whole.
+fn width(text: &str) -> Result<u32> {
+    let whole = metres(text).ok().filter(|m| *m == f64::from(*m as u32));
+    (whole.map(|m| m as u32)).context("expected a whole number; --route-width takes fractions")
 }
 
 pub fn run(args: &Args) -> Result<()> {

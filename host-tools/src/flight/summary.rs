@@ -106,11 +106,16 @@ impl Summary {
             Shortfall::NearSet,
             Shortfall::UnderView,
         ];
-        let enough = all
-            .map(describe)
+        let enough = match all
             .into_iter()
-            .find(|[name, _]| *name == self.shortfall)
-            .map_or("", |[_, meaning]| meaning);
+            .find(|it| describe(*it)[0] == self.shortfall)
+        {
+            // The kernel plans for level 0 until it meets a leaf.
+            Some(Shortfall::NearSet) if self.frames_short_of_radius == 0 => {
+                "enough for the radius on this path"
+            }
+            shortfall => shortfall.map_or("", |it| describe(it)[1]),
+        };
         // Rounded down, so that 100% means every frame.
         let percent = (1000.0 * self.full_detail_share).floor() / 10.0;
         let reach = self

@@ -64,6 +64,10 @@ fn item(number: u64, command: u32, frame: u32, parameters: Parameters) -> Result
     })
 }
 
+fn is_whole(number: &f64) -> bool {
+    *number >= 0.0 && number.fract() == 0.0
+}
+
 /// Zeros mean "here", or "not set".
 fn place(latitude: Option<f64>, longitude: Option<f64>) -> Result<Option<[f64; 2]>> {
     ensure!(
@@ -157,7 +161,7 @@ fn row(line: &str, marks: &mut DecimalMarks) -> Result<Option<[f64; 12]>> {
         bail!("it has {} values, and an item has 12", numbers.len());
     };
     ensure!(
-        row[..4].iter().all(|n| *n >= 0.0 && n.fract() == 0.0),
+        row[..4].iter().all(is_whole),
         "its index, frame and command must be whole numbers"
     );
     Ok(Some(row))
@@ -185,12 +189,13 @@ struct RallyPoints {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct PlanItem {
-    command: Option<u32>,
-    frame: Option<u32>,
+    /// Scripts may write whole numbers as `16.0`.
+    command: Option<f64>,
+    frame: Option<f64>,
     params: Option<Vec<Option<f64>>>,
     /// Older files keep the last three parameters here.
     coordinate: Option<[Option<f64>; 3]>,
-    do_jump_id: Option<u32>,
+    do_jump_id: Option<f64>,
     complex_item_type: Option<String>,
     #[serde(rename = "TransectStyleComplexItem")]
     survey: Option<Survey>,
@@ -219,7 +224,7 @@ pub fn plan(text: &str) -> Result<Mission> {
 fn add_items(entries: &[PlanItem], items: &mut Vec<Item>) -> Result<()> {
     for entry in entries {
         let next = items.last().map_or(1, |last| last.number + 1);
-        let number = entry.do_jump_id.map_or(next, u64::from);
+        let number = entry.do_jump_id.map_or(next, |id| u64::from(id as u32));
         match &entry.survey {
             Some(survey) if !survey.items.is_empty() => add_items(&survey.items, items)?,
             _ => items.push(simple_item(number, entry).with_context(|| format!("item {number}"))?),
@@ -240,10 +245,11 @@ fn simple_item(number: u64, entry: &PlanItem) -> Result<Item> {
         .flatten()
         .chain(entry.coordinate.iter().flatten());
     let parameters = parameters.copied().collect::<Vec<_>>().try_into().ok();
+    let whole = |number: Option<f64>| number.filter(is_whole).map(|number| number as u32);
     item(
         number,
-        entry.command.context("it has no `command`")?,
-        entry.frame.context("it has no `frame`")?,
+        whole(entry.command).context("it needs a whole number as its `command`")?,
+        whole(entry.frame).context("it needs a whole number as its `frame`")?,
         parameters.context("it does not have seven `params`")?,
     )
 }

@@ -10,7 +10,7 @@ type Known = (
 );
 
 /// Formats that GDAL converts.
-const CONVERTIBLE: [Known; 14] = [
+const CONVERTIBLE: [Known; 16] = [
     ("an ArcInfo binary grid", &[], &["adf"]),
     ("an Erdas Imagine image", &[b"EHFA_HEADER_TAG"], &["img"]),
     ("a GDAL virtual raster", &[b"<VRTDataset"], &["vrt"]),
@@ -25,6 +25,8 @@ const CONVERTIBLE: [Known; 14] = [
         &[b"north:", b"south:", b"east:", b"west:", b"rows:", b"proj:"],
         &[],
     ),
+    ("an HF2 heightfield", &[b"HF2\0"], &["hfz"]),
+    ("an Idrisi raster", &[], &["rst"]),
     ("a JPEG", &[], &["jpg", "jpeg"]),
     ("a JPEG 2000 image", &[b"\0\0\0\x0cjP  "], &["jp2"]),
     (

@@ -59,6 +59,7 @@ fn every_format_gives_the_same_flight() {
             .replace('\n', "\r"),
         &WAYPOINTS.replace('\t', ", "),
         &plan(waypoint),
+        &plan(&waypoint.replace("16, \"frame\": 0", "16.0, \"frame\": 0.0")),
         &plan(&format!(
             r#"{{"complexItemType": "survey", "TransectStyleComplexItem": {{"Items": [{camera}, {waypoint}]}}}}"#
         )),

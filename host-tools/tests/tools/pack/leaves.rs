@@ -217,8 +217,9 @@ fn pack_takes_a_route_a_spacing_and_a_size() {
     .and("way.csv", "x,y\n0,9000\n50000,9000\n")
     .and("far.csv", "x,y\n-90000,0\n-80000,0\n");
     let pack = |options: &str| folder.run(&format!("pack a.r16 -o map.tsk {options}"));
+    pack("--route way.csv --width 500.5").fails(2, "--route-width");
     assert!(
-        pack("--route way.csv --width 500")
+        pack("--route way.csv --width 500.0")
             .ok()
             .contains("lossless along the route")
     );
@@ -321,4 +322,14 @@ fn write_missing_golden_blobs() {
     {
         pack::to_file(&source, options, path).unwrap();
     }
+}
+
+#[test]
+fn slots_that_hold_every_leaf_in_reach_are_not_called_too_few() {
+    let options = pack::Options::default().with_spacing_m(1000.0);
+    let blob = pack::to_vec(&hills(600), &options).unwrap();
+    let folder = Folder::with("map.tsk", blob);
+    let fly = "fly map.tsk --radius 20000 --speed 400 --latency 100";
+    assert_eq!(folder.json(fly)["shortfall"], "near_set");
+    assert!(folder.run(fly).ok().contains("enough for the radius"));
 }
