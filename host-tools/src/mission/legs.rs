@@ -149,6 +149,7 @@ impl Mission {
             home,
             home_m,
             sunk_m,
+            home_drop_m: 0.0,
             landed: home,
             at: None,
             last: None,
@@ -184,6 +185,8 @@ struct Pilot<'a> {
     home_m: f64,
     /// How much lower than planned its heights above the ground come out.
     sunk_m: f64,
+    /// How much lower home may have become, by arming again after a landing.
+    home_drop_m: f64,
     /// Where the vehicle last stood.
     landed: Position,
     /// Where it is, if it is in the air.
@@ -266,6 +269,9 @@ impl Pilot<'_> {
     }
 
     fn go_to(&mut self, item: &Item, position: Position) -> Result<()> {
+        if self.at.is_none() && self.last.is_some() {
+            self.arm_again()?;
+        }
         let mut to = self.stop(Some(item.number), position, item.altitude)?;
         if let (None, true, Some(at)) = (item.altitude, self.mission.holds_altitude, self.at) {
             let held = at.frame.map(|frame| Altitude {
@@ -306,6 +312,16 @@ impl Pilot<'_> {
                 // PX4 flies to a take-off's place, and ArduPilot ignores it.
                 self.also_from = Some(from).filter(|from| from.position != position);
             }
+        }
+        Ok(())
+    }
+
+    /// A vehicle that disarms on landing takes its new home from there. The lower is the safe one.
+    fn arm_again(&mut self) -> Result<()> {
+        let drop_m = self.home_m - (self.ground)(self.landed)?.unwrap_or(f64::NAN);
+        if drop_m > self.home_drop_m {
+            self.home_drop_m = drop_m;
+            self.note("It takes off again from lower ground, where arming would move home. Later altitudes above home are taken from there.");
         }
         Ok(())
     }
@@ -372,7 +388,7 @@ impl Pilot<'_> {
             "the altitude is out of range"
         );
         let base_m = match frame {
-            Some(Frame::Home) => self.home_m,
+            Some(Frame::Home) => self.home_m - self.home_drop_m,
             Some(Frame::Ground) => (self.ground)(position)?.unwrap_or(f64::NAN) - self.sunk_m,
             Some(Frame::Terrain) => (self.ground)(position)?.unwrap_or(f64::NAN),
             _ => 0.0,

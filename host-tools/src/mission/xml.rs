@@ -80,12 +80,19 @@ fn gpx(document: &Document) -> Result<Mission> {
         read().with_context(|| format!("line {line}"))
     };
     let mut items = nodes.into_iter().map(item).collect::<Result<Vec<_>>>()?;
+    let mut noun = "line";
     // Many writers put every point on one line.
-    if items.is_sorted_by(|a, b| a.number < b.number) {
-        return Ok(Mission::new("line", items));
+    if !items.is_sorted_by(|a, b| a.number < b.number) {
+        (items.iter_mut().zip(1..)).for_each(|(item, number)| item.number = number);
+        noun = "point";
     }
-    (items.iter_mut().zip(1..)).for_each(|(item, number)| item.number = number);
-    Ok(Mission::new("point", items))
+    let mut mission = Mission::new(noun, items);
+    let has = |name| first_kind(document, &[&[name]]).is_some();
+    if has("trkpt") && has("rtept") {
+        let note = "The file's routes are left out, since it has a track. Save a route on its own to check it.";
+        mission.notes.push(note.into());
+    }
+    Ok(mission)
 }
 
 /// The points of its lines and tracks, or with none its placemarks.

@@ -243,6 +243,31 @@ fn a_files_height_for_home_never_adds_clearance() {
 }
 
 #[test]
+fn a_landing_on_lower_ground_lowers_home() {
+    let folder = Folder::with("map.tsk", plain().blob(Geoid));
+    let (foot, here) = (by_mast(0.01, 0.0), [0.0; 2]);
+    let items = [
+        (22, 3, 0.0, here, 60.0),
+        (21, 3, 0.0, foot, 0.0),
+        (22, 3, 0.0, here, 20.0),
+        (16, 3, 0.0, by_mast(0.02, 0.0), 20.0),
+    ];
+    let checked = check(&folder, &waypoints(MAST, 0.0, &items), "--clearance 50");
+    assert_least(&checked, 20.0);
+}
+
+#[test]
+fn a_route_beside_a_track_is_said_to_be_left_out() {
+    let folder = Folder::with("map.tsk", plain().blob(Geoid));
+    let point = |tag| format!("<{tag} lat='59.88' lon='10.1'><ele>900</ele></{tag}>");
+    for (other, is_left_out) in [("rtept", true), ("wpt", false)] {
+        let gpx = format!("<gpx>{}{}</gpx>", point(other), point("trkpt"));
+        let notes = check(&folder, &gpx, "--clearance 50")["notes"].to_string();
+        assert_eq!(notes.contains("routes are left out"), is_left_out);
+    }
+}
+
+#[test]
 fn a_flight_is_no_clearer_than_its_check() {
     let folder = Folder::with("map.tsk", plain().blob(Geoid));
     let (south, north) = (by_mast(-0.02, 0.0), by_mast(0.02, 0.0));
