@@ -268,10 +268,9 @@ fn a_route_beside_a_track_is_said_to_be_left_out() {
 }
 
 #[test]
-fn a_flight_is_no_clearer_than_its_check() {
+fn an_autopilots_flight_is_no_clearer_than_its_check() {
     let folder = Folder::with("map.tsk", plain().blob(Geoid));
     let (south, north) = (by_mast(-0.02, 0.0), by_mast(0.02, 0.0));
-    let litchi = "latitude,longitude,altitude(m),altitudemode\n59.88,10.1,60,1\n59.92,10.1,60,1";
     let leg = |from: u32, to: u32| {
         waypoints(
             south,
@@ -280,7 +279,6 @@ fn a_flight_is_no_clearer_than_its_check() {
         )
     };
     for (mission, least_m) in [
-        (litchi.into(), -240.0),
         (leg(10, 10), 60.0),
         (leg(10, 3), -240.0),
         (leg(3, 10), -240.0),

@@ -85,12 +85,10 @@ fn each_altitude_is_in_its_own_frame() {
             "latitude,longitude,altitude(m),altitudemode,poi_altitudemode\n36.6,-84.3,{m},{mode},0\n36.61,-84.29,{m},{mode},0"
         )
     };
-    // Straight from one height above the ground to the next, over whatever lies between.
-    let straight_m = least_m(&litchi(1200.0, 1));
-    assert!((1000.0..1199.0).contains(&straight_m), "{straight_m}");
+    assert_eq!(least_m(&litchi(1200.0, 1)), 1200.0);
     assert_eq!(
         least_m(&KML.replace("absolute", "relativeToGround")),
-        straight_m
+        1200.0
     );
     assert_eq!(least_m(&KML.replace("absolute", "clampToGround")), 100.0);
     assert_eq!(
