@@ -128,13 +128,9 @@ impl Mission {
             "its home is nowhere near the map"
         );
         let home_ground_m = ground(home)?.unwrap_or(f64::NAN);
-        // A vehicle measures from where it stands, whatever the file says. A lower home is the safe one.
+        // A file's height is above the sea.
         let home_m = match (self.home_height_m, map.datum) {
-            (Some(given_m), VerticalDatum::Geoid | VerticalDatum::Unknown)
-                if given_m < home_ground_m =>
-            {
-                given_m
-            }
+            (Some(given_m), VerticalDatum::Geoid | VerticalDatum::Unknown) => given_m,
             _ => home_ground_m,
         };
         // Litchi turns heights above the ground into heights above take-off, which it takes to be
@@ -168,7 +164,7 @@ impl Mission {
             let frame = Frame::Sea;
             pilot.also_from = Some(pilot.stop(None, home, Some(Altitude { frame, metres }))?);
             pilot.note(format!(
-                "The file puts home {:.0} m above the map's ground. Altitudes above home are taken from the ground.",
+                "The file puts home {:.0} m above the map's ground. If it takes off from the ground, give --home.",
                 metres - home_ground_m
             ));
         }

@@ -230,11 +230,11 @@ fn every_way_that_a_vehicle_may_go_is_checked() {
 }
 
 #[test]
-fn a_files_height_for_home_never_adds_clearance() {
+fn home_is_at_the_files_height() {
     let (south, north) = (by_mast(-0.02, 0.0), by_mast(0.02, 0.0));
     for datum in [Geoid, Unknown] {
         let folder = Folder::with("map.tsk", plain().blob(datum));
-        for (home_m, least_m) in [(90.0, 30.0), (100.0, 40.0), (125.0, 40.0), (900.0, 40.0)] {
+        for (home_m, least_m) in [(90.0, 30.0), (0.0, 40.0), (105.0, 45.0)] {
             let mission = waypoints(south, home_m, &[(16, 3, 0.0, north, 340.0)]);
             let checked = check(&folder, &mission, "--clearance 50");
             assert_least(&checked, least_m);
