@@ -107,7 +107,7 @@ pub fn check_climb(
 
     let safe_m = first_unsafe(&samples, line_m).min(1.0) * distance_m;
     assert!(
-        f64::from(answer.clear_m) <= safe_m + 1e-3,
+        f64::from(answer.clear_m) <= safe_m + 1e-3 + 1e-7 * distance_m,
         "safe for {safe_m}: {context}"
     );
     assert_eq!(answer.is_clear(), answer.rise_m < 0.0, "{context}");
@@ -117,7 +117,7 @@ pub fn check_climb(
         return 0;
     };
     // A line's height has 24 bits.
-    let tolerance_m = tolerance_m + 1e-6 * line_m(0.0).abs();
+    let tolerance_m = tolerance_m + 1e-6 * line_m(0.0).abs().max(line_m(1.0).abs());
     assert!(
         f64::from(answer.rise_m) <= truth_m + tolerance_m,
         "{context}"

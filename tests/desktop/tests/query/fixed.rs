@@ -232,7 +232,9 @@ fn clearance_and_the_highest_ground_are_rounded_to_the_safe_side() {
             );
             if answer.doubt.is_none() {
                 assert!(
-                    is_known(&samples) && units(answer.rise_m) <= truth_m + most_m,
+                    is_known(&samples)
+                        && units(answer.rise_m)
+                            <= truth_m + most_m + 1e-6 * line_m(0.0).abs().max(line_m(1.0).abs()),
                     "{truth_m}: {context}"
                 );
                 known += 1;

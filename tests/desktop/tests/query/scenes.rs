@@ -85,8 +85,12 @@ pub fn tolerance_m(world: &World, terrain: &Terrain<'_>) -> f64 {
         .posts
         .iter()
         .filter(|&&post| Some(post) != world.map.void_post);
-    let span = posts.clone().max().unwrap_or(&0) - posts.min().unwrap_or(&0);
+    let highest = *posts.clone().max().unwrap_or(&0);
+    let span = highest - posts.min().unwrap_or(&0);
+    // An `f32` has 24 bits.
+    let rounding_m = 1e-6 * (world.map.offset_m.abs() + world.map.height_m(highest).abs());
     // A cliff can be as high as the span, and a place is good to a two-thousandth of a cell.
-    0.01 + f64::from(span) * world.map.step_m / 2000.0
+    0.01 + rounding_m
+        + f64::from(span) * world.map.step_m / 2000.0
         + 2.0 * f64::from(terrain.map().unwrap().source_error_m)
 }
