@@ -39,6 +39,8 @@ fn real(value: f32) -> Real {
 pub(crate) struct Planner<'a> {
     /// The last update had more views than there is room for.
     ignores_views: bool,
+    /// A near set does not fit, and has given up slots to its ancestors.
+    is_crowded: bool,
     shortfall: Shortfall,
     /// The best tile that went without a slot.
     refused: Rank,
@@ -55,6 +57,7 @@ impl<'a> Planner<'a> {
     pub fn new(config: Config, watchers: &'a mut [Watcher], keeps: Keeps<'a>) -> Self {
         Self {
             ignores_views: false,
+            is_crowded: false,
             shortfall: Shortfall::None,
             refused: Rank::UNWANTED,
             watchers,
@@ -162,7 +165,10 @@ impl<'a> Planner<'a> {
             is_looking_ahead |= watcher.ahead.is_moving();
         }
         self.shortfall = refused.shortfall(is_looking_ahead);
-        if let Some(nearest) = refused.start_of_near_set() {
+        let nearest = refused.start_of_near_set();
+        // Lending one slot must not cost a near set that fitted any more than that.
+        self.is_crowded = nearest.is_some() && (self.is_crowded || !wanted.lends_a_slot);
+        if let Some(nearest) = nearest.filter(|_| self.is_crowded) {
             shortlist::make_room_for_ancestors(wanted, nearest);
         }
         wanted.add_root(tiles.geometry.root);

@@ -5,8 +5,8 @@ use fastrand::Rng;
 use tussock::blob::Extent;
 use tussock::storage::{Edited, Storage};
 use tussock::{
-    Area, Budget, Climb, Config, Doubt, Earth, Inquiry, Level, Map, Point, Position, Sight,
-    Terrain, TileEditor, TileKey, TileSize, View,
+    Area, Budget, Climb, Config, Doubt, Earth, Inquiry, Level, Map, Point, Position, Shortfall,
+    Sight, Terrain, TileEditor, TileKey, TileSize, View,
 };
 
 use crate::clearance::{check_climb, check_highest, random_climb, random_half_width_m};
@@ -227,6 +227,24 @@ fn a_frame_loop_gets_there_within_its_budget_while_the_view_moves() {
         settle(terrain, card, &view(0));
         assert_eq!(terrain.status().wanted, before);
     }
+}
+
+#[test]
+fn an_inquiry_takes_one_tile_from_a_near_set_that_only_just_fits() {
+    let (world, views) = (&plain(), [View::at(Position::at_post(500, 500))]);
+    let tried = (8..64).find_map(|slots| {
+        let mut memory = Memory::new(TileSize::Posts33, slots);
+        let terrain = &mut memory.terrain(Config::new().with_radius_m(2000.0));
+        let card = &mut Card::new(world);
+        settle(terrain, card, &views);
+        let before = terrain.status();
+        let inquiry = &mut Inquiry::new(eastwards(1000.0, -0.01));
+        terrain.pursue(inquiry, card, Budget::tiles(1)).unwrap();
+        (before.shortfall < Shortfall::NearSet).then(|| (before, terrain.status()))
+    });
+    let (before, during) = tried.unwrap();
+    assert_eq!(during.shortfall, Shortfall::NearSet);
+    assert_eq!(during.wanted, before.wanted - 1);
 }
 
 #[test]
