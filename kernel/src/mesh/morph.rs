@@ -5,7 +5,7 @@
 
 use super::frustum::corners;
 use super::ring::between;
-use super::{Coordinate, FINE_BITS, Mesh, Origin, Patch, Ring, Slopes, Surface, WHOLE};
+use super::{Coordinate, FINE_BITS, Mesh, Origin, Patch, Patches, Ring, Slopes, Surface, WHOLE};
 use crate::buffer::{ShortBuffer, front};
 use crate::grid::{Level, PARTS, Position, Weights, coarsen};
 use crate::number::{Real, Rounding, Vector, wide};
@@ -13,7 +13,7 @@ use crate::plan::{View, ViewId, Watcher};
 use crate::table::{Spot, Tile, Tiles};
 
 /// A tile and the ancestors that it is blended towards. Six are enough unless the view's radius is
-/// under two cells.
+/// under a sixteenth of a tile's width.
 type Chain<T> = heapless::Vec<T, 6>;
 
 /// How a view's patches are blended in one frame, so that neither ground nor light pops as tiles
@@ -30,7 +30,7 @@ pub struct Morph {
     sides: [u32; 2],
     rings: [Ring; Level::COARSEST.0 as usize],
     /// The depth of every wall, if neighbours may be blended towards tiles that disagree.
-    deepest: Option<u32>,
+    wall_depth: Option<u32>,
 }
 
 impl Morph {
@@ -53,16 +53,25 @@ impl Morph {
                 || slot.has_voids()
                 || node != tiles.geometry.root && tiles.tile(node.parent()).is_none()
         };
-        let ([lowest, highest], Vector(x_m, y_m)) = (tiles.range(), cell_m);
-        Some(Self {
+        let Vector(x_m, y_m) = cell_m;
+        let mut morph = Self {
             view: view.id,
             eye: eye.map(|fixed| (fixed >> 24).clamp(-1 << 29, 1 << 29) as i32),
             sides: [x_m, y_m]
                 .map(|side_m| (side_m / longer_m).scaled(31).to_whole(Rounding::Down) as u32 + 1),
             rings,
-            deepest: (!tiles.has_even_detail || tiles.iter().any(is_odd))
-                .then(|| u32::from(highest.saturating_sub(lowest)) + 1),
-        })
+            wall_depth: None,
+        };
+        // Chains that are cut short may end on different ancestors.
+        let is_cut = |patch: Patch<'_>| morph.chain(tiles, patch.tile(), drop).is_full();
+        if !tiles.has_even_detail
+            || tiles.iter().any(is_odd)
+            || Patches::new(tiles, Some(watcher)).any(is_cut)
+        {
+            let [lowest, highest] = tiles.range();
+            morph.wall_depth = Some(u32::from(highest.saturating_sub(lowest)) + 1);
+        }
+        Some(morph)
     }
 
     /// How much of its own height and light a vertex of a tile at `level` has: from 0, where it
@@ -90,12 +99,12 @@ impl Morph {
 
     /// A patch's mesh, with walls only where it may differ from its neighbours once blended.
     pub fn mesh<'a>(&self, patch: &Patch<'a>) -> Mesh<'a> {
-        let Some(deepest) = self.deepest else {
+        let Some(wall_depth) = self.wall_depth else {
             return patch.lean_mesh();
         };
         let mesh = patch.mesh();
         Mesh {
-            depths: mesh.depths.map(|depth| depth.min(1) * deepest),
+            depths: mesh.depths.map(|depth| depth.min(1) * wall_depth),
             ..mesh
         }
     }
@@ -150,7 +159,7 @@ impl Morph {
         if chain.len() == 1 || mesh.is_empty() {
             return mesh.bounds(origin);
         }
-        let range = match self.deepest {
+        let range = match self.wall_depth {
             Some(_) => mesh.tiles.range(),
             None => [chain.last()?.lowest, chain.last()?.highest],
         };

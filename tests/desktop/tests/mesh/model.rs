@@ -148,13 +148,16 @@ fn three_grids() -> World {
 
 /// Flies random views over random maps on random budgets, digging as it goes, and calls `check`
 /// after each frame. Loads are few, so most frames are part way to what the view wants.
-pub fn random_frames(seeds: std::ops::Range<u64>, mut check: impl FnMut(&Terrain<'_>, &mut Rng)) {
+pub fn random_frames(
+    seeds: impl Iterator<Item = u64>,
+    mut check: impl FnMut(&Terrain<'_>, &mut Rng),
+) {
     random_views(seeds, |terrain, _, rng| check(terrain, rng));
 }
 
 /// The same, with each frame's view.
 pub fn random_views(
-    seeds: std::ops::Range<u64>,
+    seeds: impl Iterator<Item = u64>,
     mut check: impl FnMut(&Terrain<'_>, View, &mut Rng),
 ) {
     for seed in seeds {
