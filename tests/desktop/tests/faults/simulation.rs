@@ -171,7 +171,7 @@ impl Model {
         // The root has a slot, and one is spare.
         let (map, room) = (&self.world.map, terrain.status().slots - 2);
         let side = map.tile_size.cells() as f64;
-        let slack = (2.5 / map.cell_m[0].min(map.cell_m[1]))
+        let slack = (8.0 / map.cell_m[0].min(map.cell_m[1]))
             .max(side / 8.0)
             .min(side / 2.0);
         // A view may be a slack from where it was planned for, and both are rounded to posts.
