@@ -166,14 +166,26 @@ impl Model {
         tiles.collect()
     }
 
+    /// The cells that a view may be from where it was planned for.
+    fn slack(&self) -> f64 {
+        let (map, side) = (&self.world.map, self.world.map.tile_size.cells() as f64);
+        (8.0 / map.cell_m[0].min(map.cell_m[1])).clamp(side / 8.0, side / 2.0)
+    }
+
+    fn holds_a_tile_beside(&self, terrain: &Terrain<'_>, position: Position) -> bool {
+        let near = self.tiles_near(position, 0.0, self.slack());
+        let side = self.world.map.tile_size.cells() as u32;
+        near.len() > 1
+            && near.iter().any(|[x, y]| {
+                let corner = Position::at_post(x * side, y * side);
+                terrain.tile_at(corner).unwrap().is_full_detail()
+            })
+    }
+
     /// Holds a shortfall to a count of our own, since it excuses the kernel from its promises.
     fn check_shortfall(&self, terrain: &Terrain<'_>, shortfall: Shortfall) {
         // The root has a slot, and one is spare.
-        let (map, room) = (&self.world.map, terrain.status().slots - 2);
-        let side = map.tile_size.cells() as f64;
-        let slack = (8.0 / map.cell_m[0].min(map.cell_m[1]))
-            .max(side / 8.0)
-            .min(side / 2.0);
+        let (room, slack) = (terrain.status().slots - 2, self.slack());
         // A view may be a slack from where it was planned for, and both are rounded to posts.
         let count = |reach_m: &dyn Fn(&View) -> f32| {
             let near =
@@ -184,8 +196,13 @@ impl Model {
                 .collect::<HashSet<_>>()
                 .len()
         };
+        // A full table is not searched to see that a coarse tile has no ground under such a view.
+        let off_map = self
+            .views
+            .iter()
+            .filter(|view| !self.is_on_map(view.position));
         let wanted = match shortfall {
-            Shortfall::UnderView => count(&|_| 0.0).min(4 * self.views.len()),
+            Shortfall::UnderView => (count(&|_| 0.0) + off_map.count()).min(4 * self.views.len()),
             Shortfall::NearSet => {
                 let kept = (room * usize::from(self.config.kept_percent)).div_ceil(100);
                 let has_keeps = (0..2).any(|id| terrain.readiness(KeepId(id)).is_some());
@@ -227,6 +244,8 @@ impl Model {
             match (terrain.radius_m(view.id).unwrap(), shortfall) {
                 (..0.0, _) => {}
                 (_, Shortfall::UnderView) if self.views.len() > 1 => {}
+                // A cramped table may not have followed it over a tile's edge yet.
+                (_, Shortfall::UnderView) if self.holds_a_tile_beside(terrain, view.position) => {}
                 // Even three slots hold the tile under one view.
                 (_, Shortfall::UnderView | Shortfall::NearSet) => {
                     discs.push((view.position, 0.0, self.config.tolerance_m))
