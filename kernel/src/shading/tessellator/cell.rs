@@ -204,11 +204,13 @@ impl SplitCell {
         let [a, top, b, left, centre, right, c, bottom, d] = &mut self.heights;
         [*top, *bottom] = [between(*a, *b, across), between(*c, *d, across)];
         [*left, *right] = [between(*a, *c, down), between(*b, *d, down)];
-        *centre = if across >= down {
+        let on_surface = if across >= down {
             *top + between(*b, *d, down) - *b
         } else {
             *left + between(*c, *d, across) - *c
         };
+        // Rounding down twice can go under post value 0.
+        *centre = on_surface.max(0);
         let is_whole = self.quarters == 15;
         let set = self.sides_with_middles() & !seams | u8::from(is_whole) << 4;
         self.raise_by_search(tiles, ring, set);
@@ -292,7 +294,8 @@ pub(super) const fn fine(post: u16) -> i32 {
     (post as i32) << FINE_BITS
 }
 
-/// So many parts of the [`WHOLE`] way from one fine height to another, rounded down.
+/// So many parts of the [`WHOLE`] way from one fine height to another, rounded down. Neither may be
+/// negative, which saves a multiplication over the meshes' own `between`.
 #[inline(always)]
 const fn between(from: i32, to: i32, parts: i32) -> i32 {
     let sum = (from << 8).wrapping_add((to - from).wrapping_mul(parts));

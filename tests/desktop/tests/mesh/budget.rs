@@ -451,3 +451,30 @@ fn the_largest_map_is_drawn_where_it_should_be() {
         );
     });
 }
+
+#[test]
+fn a_shore_at_post_value_0_has_no_spike_where_the_maps_edge_cuts_a_cell() {
+    for side in 6..200 {
+        let rng = &mut Rng::with_seed(side.into());
+        let world = World::new(Map::new(side, side, 10.0), |x, y| {
+            u16::from(x == side - 1 && y < side - 1)
+        });
+        settled(world.blob.as_slice(), EVERYWHERE, |terrain| {
+            for _ in 0..200 {
+                let view = View::at(world.random_position(rng)).with_altitude_m(200.0);
+                let (camera, sun) = (
+                    Camera::new(SCREEN, 90.0).facing(135.0, -20.0, 0.0),
+                    Sun::default(),
+                );
+                let shot = Shot::new(&view, &camera, &sun).with_triangles(rng.u32(50..600));
+                for (corners, _) in drawn(terrain, &mut Tessellator::new(), &shot, 64) {
+                    let heights_m = corners.map(|corner| corner.height_m.to_f32());
+                    assert!(
+                        heights_m.iter().all(|m| (-0.1..1.1).contains(m)),
+                        "{side} posts: {corners:?}"
+                    );
+                }
+            }
+        });
+    }
+}
