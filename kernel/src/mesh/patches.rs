@@ -108,7 +108,7 @@ impl<'a> Patches<'a> {
         let (tiling, geometry) = (self.tiling, &self.tiling.tiles.geometry);
         let mut nodes = (0..=geometry.root.level)
             .rev()
-            .map(|level| geometry.node_of(cell).ancestor(level));
+            .map(|level| geometry.node_over(cell, level));
         tiling
             .tiles
             .tile_covering(nodes.find(|node| tiling.split(*node).is_none())?)

@@ -100,14 +100,17 @@ impl Geometry {
 
     /// The level-0 tile that holds a cell of the map.
     #[inline(always)]
-    pub const fn node_of(&self, [x, y]: [u32; 2]) -> Node {
-        let (x, y) = (
-            x.wrapping_shr(self.cells_log2),
-            y.wrapping_shr(self.cells_log2),
-        );
+    pub const fn node_of(&self, cell: [u32; 2]) -> Node {
+        self.node_over(cell, 0)
+    }
+
+    /// The tile of a level that holds a cell of the map.
+    #[inline(always)]
+    pub const fn node_over(&self, [x, y]: [u32; 2], level: u32) -> Node {
+        let shift = (self.cells_log2 + level) & 31;
         Node {
-            xy: x | y << 16,
-            level: 0,
+            xy: x >> shift | y >> shift << 16,
+            level,
         }
     }
 

@@ -126,8 +126,8 @@ impl Terrain<'_> {
     /// The same for DMA and storage tasks: the next read that an inquiry needs, to be answered as
     /// any [request](Self::request) is. With none, see whether it has an [answer](Inquiry::answer).
     pub fn request_for<Q: Question>(&mut self, inquiry: &mut Inquiry<Q>) -> Option<Request> {
-        inquiry.forget_if_stale(&self.tiles);
         if !self.tiles.has_root() || self.loader.is_paused() {
+            inquiry.forget_if_stale(&self.tiles);
             return self.request();
         }
         let request = self.next_read(inquiry.search(&self.tiles));

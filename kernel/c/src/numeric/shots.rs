@@ -7,6 +7,7 @@ use tussock::mesh::{Morph, Origin};
 use tussock::shading::{Camera, Corner, Shot, Sun};
 use tussock::{View, ViewId};
 
+use super::views::setting;
 use super::{K, N, ZERO, from_f32, outward, to_f32};
 use crate::boundary::{Answer, In, Mut, Out, require, returning};
 use crate::codes::*;
@@ -74,23 +75,17 @@ pub extern "C" fn draw(
                 .iter()
                 .all(|it| *it >= ZERO),
         )?;
-        let or = |value: N, default: f32| {
-            if value == ZERO {
-                Ok(default)
-            } else {
-                to_f32(value)
-            }
-        };
         let view = View::at(shot.position.get()?)
             .with_id(ViewId(shot.view_id))
             .with_altitude_m(to_f32(shot.altitude_m)?);
-        let camera = Camera::new([shot.width, shot.height], or(shot.field_of_view_deg, 70.0)?)
+        let field_of_view_deg = setting(shot.field_of_view_deg)?.unwrap_or(70.0);
+        let camera = Camera::new([shot.width, shot.height], field_of_view_deg)
             .facing(
                 to_f32(shot.bearing_deg)?,
                 to_f32(shot.pitch_deg)?,
                 to_f32(shot.roll_deg)?,
             )
-            .with_near_m(or(shot.near_m, 0.1)?)
+            .with_near_m(setting(shot.near_m)?.unwrap_or(0.1))
             .with_far_m(to_f32(shot.far_m)?);
         let sun = match shot.sun_elevation_deg == ZERO {
             true => Sun::default(),
@@ -109,9 +104,9 @@ pub extern "C" fn draw(
         // SAFETY: the two are laid out alike, and any bits will do for each of their fields.
         let mut corners: Out<Corner> = unsafe { core::mem::transmute(corners) };
         let (corners, tessellator) = (corners.array(capacity)?, tessellator.opaque.get_mut()?);
-        (corners.len() >= Corner::LEAST)
-            .then_some(())
-            .ok_or(TUSSOCK_ERR_SHORT)?;
+        if corners.len() < Corner::LEAST {
+            return Err(TUSSOCK_ERR_SHORT);
+        }
         it.map()?;
         let count = it
             .terrain

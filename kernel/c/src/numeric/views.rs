@@ -34,7 +34,7 @@ pub struct tussock_config_t {
 
 /// A field that is left at 0 is not set.
 #[inline(always)]
-fn setting(value: N) -> Outcome<Option<f32>> {
+pub(super) fn setting(value: N) -> Outcome<Option<f32>> {
     (!is_zero(value)).then(|| to_f32(value)).transpose()
 }
 

@@ -59,12 +59,12 @@ impl<'a> Keeps<'a> {
         keep: &Keep<'_>,
     ) -> Result<(), KeepError> {
         let points = keep.points();
-        let is_on_map = geometry.is_open()
+        let is_valid = geometry.is_open()
             && !real(keep.radius_m).is_negative()
             && !points.iter().any(|point| point.is_nowhere());
         let last = points
             .last()
-            .filter(|_| is_on_map)
+            .filter(|_| is_valid)
             .ok_or(KeepError::NoSuchPlace)?;
         let legs = points.len().saturating_sub(1).max(1);
         let needed = self.legs.iter().filter(|kept| kept.id != id).count() + legs;

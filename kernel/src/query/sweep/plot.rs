@@ -30,8 +30,6 @@ pub(super) struct Plot {
     gain: i32,
     /// The posts along the tile's side.
     side: i32,
-    /// A cell is passed over unless the gap there may be over this.
-    bar: i32,
     /// The cell that the search starts from, a row before the plot, and its `across`.
     start: [i32; 2],
     start_across: i32,
@@ -169,7 +167,8 @@ impl Sweep<'_> {
     pub(super) fn next_cell(&mut self, slot: &Slot) -> Option<i32> {
         let plot = &mut self.plot;
         let bar = self.found.bar(plot.span.0);
-        plot.bar = if slot.has_doubts() { i32::MIN } else { bar };
+        // A cell is passed over unless the gap there may be over this.
+        let mut least = if slot.has_doubts() { i32::MIN } else { bar };
         if plot.stage != Stage::Scanning {
             plot.rewind();
         }
@@ -185,7 +184,7 @@ impl Sweep<'_> {
                 continue;
             }
             let (gap, plot) = (self.gap_at_posts(), &mut self.plot);
-            if gap > plot.bar && plot.cell != plot.likeliest {
+            if gap > least && plot.cell != plot.likeliest {
                 if !is_scouting {
                     // Unknown ground matters however low it is.
                     if gap <= bar && self.doubt_in_cell(slot).is_none() {
@@ -196,8 +195,8 @@ impl Sweep<'_> {
                 }
                 let [a, b, c, d] = self.cell.corners;
                 let gap = gap.min(self.line.height(a.max(b).max(c).max(d).into()) - plot.lowest);
-                if gap > plot.bar {
-                    (plot.bar, plot.likeliest, likeliest) = (gap, plot.cell, Some(plot.cell));
+                if gap > least {
+                    (least, plot.likeliest, likeliest) = (gap, plot.cell, Some(plot.cell));
                 }
             }
         }

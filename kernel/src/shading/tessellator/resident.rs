@@ -1,6 +1,5 @@
 //! Which tile a new vertex comes from: the coarsest that is resident and has a post there.
 
-use crate::grid::Node;
 use crate::table::{Slot, Tiles};
 
 /// What the table has for the cells of one level in one square of the quadtree.
@@ -50,7 +49,9 @@ impl Resident {
     #[inline(never)]
     pub fn at(tiles: &Tiles<'_>, x: u32, y: u32, level: u32) -> Self {
         let (index, cells_log2) = (&tiles.index, tiles.geometry.cells_log2);
-        let mut node = node_over(tiles, [x, y], level.min(tiles.geometry.root.level));
+        let mut node = tiles
+            .geometry
+            .node_over([x, y], level.min(tiles.geometry.root.level));
         let (detail, slot) = loop {
             match index.find(node) {
                 Some((nth, slot)) if slot.is_all_void() || slot.marks_voids() => {
@@ -62,7 +63,7 @@ impl Resident {
                     let covering = index.find_covering(node);
                     break (Detail::Scattered, covering.map_or(0, |found| found.0));
                 }
-                None => node = node_over(tiles, [x, y], node.level - 1),
+                None => node = tiles.geometry.node_over([x, y], node.level - 1),
             }
         };
         Self {
@@ -95,16 +96,6 @@ impl Resident {
     }
 }
 
-/// The square of a level that holds a cell of the map.
-#[inline(always)]
-fn node_over(tiles: &Tiles<'_>, [x, y]: [u32; 2], level: u32) -> Node {
-    let shift = (tiles.geometry.cells_log2 + level) & 31;
-    Node {
-        xy: x >> shift | y >> shift << 16,
-        level,
-    }
-}
-
 /// The post that a vertex of a level rises to, if it is resident and no void. On a tile's far edges
 /// it is the next tile's, so every cell around the vertex gets the same, even where tiles disagree.
 #[inline(never)]
@@ -112,7 +103,7 @@ pub(super) fn post(tiles: &Tiles<'_>, x: u32, y: u32, level: u32) -> Option<u16>
     let geometry = &tiles.geometry;
     let cell = [x.min(geometry.last[0] - 1), y.min(geometry.last[1] - 1)];
     let mut levels = (0..level.min(geometry.root.level) + 1).rev();
-    let (nth, slot) = levels.find_map(|level| tiles.index.find(node_over(tiles, cell, level)))?;
+    let (nth, slot) = levels.find_map(|level| tiles.index.find(geometry.node_over(cell, level)))?;
     let post = *tiles.posts(nth).get(index_in(tiles, slot, cell, [x, y]))?;
     (!slot.is_all_void() && Some(post) != tiles.void_post(slot)).then_some(post)
 }

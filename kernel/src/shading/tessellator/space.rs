@@ -72,13 +72,14 @@ impl CameraSpace {
         self.power = ((extent_m * Real::whole(1100)).magnitude() - 29).max(-31);
         (self.power < 32).then_some(())?;
         for axis in 0..2 {
-            let cell = nearest(self.units(cell_m[axis])).max(1);
+            let exact = self.units(cell_m[axis]);
+            let cell = nearest(exact).max(1);
             let (post, fraction) = ((eye[axis] >> 32) as i32, eye[axis] as u32);
             let corner = -(post * cell + wide::high(fraction, cell as u32) as i32);
             let far = corner + geometry.last[axis] as i32 * cell;
             ((corner.abs() | far.abs()) >> 29 == 0).then_some(())?;
             (self.cell[axis], self.corner[axis]) = (cell, corner);
-            self.stretch[axis] = self.units(cell_m[axis]) / Real::whole(cell);
+            self.stretch[axis] = exact / Real::whole(cell);
         }
         let step = self.units(step_m);
         self.shift = (16 - step.magnitude()).clamp(0, 31) as u32;
