@@ -113,13 +113,28 @@ impl MemoryHeightmap {
     }
 
     fn copy<T: Copy>(&self, all: &[T], area: Area, out: &mut [T]) {
-        let rows = all
-            .chunks(self.description.map.width as usize)
-            .skip(area.top as usize);
-        let columns = area.left as usize..area.right as usize + 1;
-        for (out, row) in out.chunks_mut(columns.len()).zip(rows) {
-            out.copy_from_slice(&row[columns.clone()]);
-        }
+        copy_area(all, self.description.map.area(), area, out);
+    }
+}
+
+/// The least and greatest of some posts.
+pub(crate) fn range(posts: impl Iterator<Item = u16>) -> [u16; 2] {
+    // Plain x86-64 has vector minimum and maximum only for signed 16-bit numbers.
+    let signed = posts.map(|post| (post ^ 0x8000) as i16);
+    let (lowest, highest) = signed.fold((i16::MAX, i16::MIN), |(lowest, highest), post| {
+        (lowest.min(post), highest.max(post))
+    });
+    [lowest, highest].map(|post| post as u16 ^ 0x8000)
+}
+
+/// Copies an area out of the values of `whole`, which must contain it.
+pub(crate) fn copy_area<T: Copy>(all: &[T], whole: Area, area: Area, out: &mut [T]) {
+    let rows = all
+        .chunks((whole.right - whole.left) as usize + 1)
+        .skip((area.top - whole.top) as usize);
+    let columns = (area.left - whole.left) as usize..(area.right - whole.left) as usize + 1;
+    for (out, row) in out.chunks_mut(columns.len()).zip(rows) {
+        out.copy_from_slice(&row[columns.clone()]);
     }
 }
 

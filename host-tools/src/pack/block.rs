@@ -6,7 +6,7 @@ use anyhow::Result;
 use tussock::blob::Layer;
 use tussock::{Area, Level, TileKey};
 
-use super::contents::{self, Contents};
+use super::contents::Contents;
 use super::deviation::Ground;
 use super::fill::fill_voids;
 use super::loosen::loosen;
@@ -173,7 +173,7 @@ impl<'a> Block<'a> {
                 .iter()
                 .zip(was)
                 .map(|(post, was)| if Some(was) == void { range[0] } else { *post });
-            *range = contents::range(ground.chain(*range));
+            *range = crate::heightmap::range(ground.chain(*range));
         }
         contents
     }

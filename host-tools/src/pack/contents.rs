@@ -3,6 +3,8 @@
 use tussock::TileSize;
 use tussock::blob::VoidBlocks;
 
+use crate::heightmap::range;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Contents {
     /// The lowest and highest post that is not void.
@@ -118,16 +120,6 @@ impl Contents {
             all: !(0..4).fold(0, |all, row| all | (ground >> (row * 8) & 15) << (row * 4)) as u16,
         }
     }
-}
-
-/// The least and greatest of some posts.
-pub fn range(posts: impl Iterator<Item = u16>) -> [u16; 2] {
-    // Plain x86-64 has vector minimum and maximum only for signed 16-bit numbers.
-    let signed = posts.map(|post| (post ^ 0x8000) as i16);
-    let (lowest, highest) = signed.fold((i16::MAX, i16::MIN), |(lowest, highest), post| {
-        (lowest.min(post), highest.max(post))
-    });
-    [lowest, highest].map(|post| post as u16 ^ 0x8000)
 }
 
 /// Shrinks an 8×8 mask into its own top left quarter, keeping a bit if any of its four was set.

@@ -8,7 +8,7 @@ use tussock::blob::{Branch, Children, Layer, Record, Shape, seal};
 
 use super::bytes::record_bytes;
 use super::codec::{heights, runs};
-use super::contents::{self, Contents};
+use super::contents::Contents;
 use super::source::Source;
 
 /// Where a tile's children were written.
@@ -76,7 +76,7 @@ impl Tile {
         let heights = heights::encode(size, posts, map.posts_in_use(key), key == map.root());
         let [lowest, highest] = contents
             .range
-            .unwrap_or_else(|| contents::range(posts.iter().copied()));
+            .unwrap_or_else(|| crate::heightmap::range(posts.iter().copied()));
         let span = highest - lowest;
         let mut tile = Self {
             key,

@@ -2,7 +2,7 @@
 //!
 //! They are furthest apart at a post of either, or where an edge of one crosses an edge of the other.
 
-use super::warp::{Place, ROUNDING, floor};
+use super::warp::{Place, ROUNDING, floor, greater, lesser};
 use crate::import::layer::ROUNDER;
 
 /// The files' ground over some cells of a tile.
@@ -26,17 +26,6 @@ impl Misfit {
             greater(ground_m, self.range_m[1]),
         ];
     }
-}
-
-/// `f64::max` is slower, for its care over NaN.
-#[inline]
-fn greater(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
-}
-
-#[inline]
-fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
 }
 
 /// A rectangle of cells, within some rows of heights.

@@ -11,6 +11,7 @@ use super::held::Held;
 use super::patch::{Found, Patch};
 use super::warp::{self, Bounds, NOWHERE, Place, ROUNDING, Warp};
 use crate::Heightmap;
+use crate::heightmap::range;
 use crate::import::layout::Layout;
 use crate::import::samples::raster;
 
@@ -217,12 +218,7 @@ impl Grid {
         {
             posts.retain(|post| *post != void);
         }
-        Ok(posts
-            .iter()
-            .copied()
-            .min()
-            .zip(posts.iter().copied().max())
-            .map(Into::into))
+        Ok((!posts.is_empty()).then(|| range(posts.into_iter())))
     }
 
     fn read(&self, area: Area) -> Result<Vec<u16>> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use tussock::Area;
 
+use crate::heightmap::copy_area;
 use crate::import::samples::raster;
 use crate::{Description, Heightmap};
 
@@ -35,12 +36,7 @@ impl Held {
     /// Gives `None` if the area is not all held.
     fn copy<T: Copy>(&self, all: &[T], area: Area, out: &mut [T]) -> Option<()> {
         area.intersection(self.area).filter(|held| *held == area)?;
-        let (stride, columns) = (raster::columns(self.area), raster::columns(area));
-        let first = (area.top - self.area.top) as usize * stride;
-        let rows = all[first + (area.left - self.area.left) as usize..].chunks(stride);
-        for (out, row) in out[..raster::count(area)].chunks_mut(columns).zip(rows) {
-            out.copy_from_slice(&row[..columns]);
-        }
+        copy_area(all, self.area, area, &mut out[..raster::count(area)]);
         Some(())
     }
 }

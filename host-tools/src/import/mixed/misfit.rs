@@ -131,7 +131,7 @@ impl Under {
         for (y, row) in (0..).zip(places.chunks(surface.stride).take(rows + 1)) {
             for (x, place) in (0..).zip(&row[..=columns]) {
                 let apart = warp::apart(*place, frame.place([x.into(), y.into()]));
-                twist = if apart > twist { apart } else { twist };
+                twist = warp::greater(apart, twist);
                 warp::include(&mut bounds, *place);
                 sum += place[0];
             }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use tussock::Area;
 
 use super::crossings::Cells;
-use super::warp::{Place, ROUNDING};
+use super::warp::{Place, ROUNDING, lesser};
 use crate::Heightmap;
 use crate::import::layer::ROUNDER;
 use crate::import::samples::raster::{self, rows_of};
@@ -214,7 +214,7 @@ impl Patch {
 /// The say that each corner of a cell has in the height of its two triangles.
 #[inline]
 fn weights(across: f64, down: f64) -> [f64; 4] {
-    let least = if across < down { across } else { down };
+    let least = lesser(across, down);
     let [right, below] = [across - least, down - least];
     [1.0 - least - right - below, right, below, least]
 }

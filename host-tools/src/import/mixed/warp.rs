@@ -142,9 +142,8 @@ pub fn bounds(places: &[Place]) -> Bounds {
 #[inline]
 pub fn include([low, high]: &mut Bounds, place: Place) {
     for axis in 0..2 {
-        let at = place[axis];
-        low[axis] = if at < low[axis] { at } else { low[axis] };
-        high[axis] = if at > high[axis] { at } else { high[axis] };
+        low[axis] = lesser(place[axis], low[axis]);
+        high[axis] = greater(place[axis], high[axis]);
     }
 }
 
@@ -164,4 +163,15 @@ pub fn floor(at: f64) -> i64 {
 #[inline]
 pub fn ceil(at: f64) -> i64 {
     floor(-at).saturating_neg()
+}
+
+/// `f64::max` is slower, for its care over NaN.
+#[inline]
+pub fn greater(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+#[inline]
+pub fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
 }

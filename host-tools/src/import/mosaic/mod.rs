@@ -12,6 +12,7 @@ use tussock::Area;
 use super::layer::{self, Layer};
 use super::layout::Piece;
 use super::samples::raster::{self, rows_of};
+use crate::heightmap::range;
 use crate::{Description, Heightmap};
 pub use sea::{SIDES, check_shore};
 pub use steps::{Gaps, Steps};
@@ -94,7 +95,7 @@ impl Mosaic {
                     self.posts_of(piece, batch, &mut posts)?;
                 }
                 let ground = posts.iter().filter(|&&post| Some(post) != self.steps.void);
-                span = ground.fold(span, |span, &post| widen(span, [post; 2]));
+                span = widen(span, range(ground.copied()));
             }
             Ok(span)
         });

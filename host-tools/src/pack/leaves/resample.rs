@@ -123,18 +123,20 @@ impl Drafter<'_> {
         let samples = self.mixed.sample(&grids, &places)?;
         let parent = above.last().map(|it| &it.surface);
         let posts = self.posts(key, &grids, (&places, &samples), parent)?;
-        let class = |sample: &Sample| sample.ground.map_or(0, |ground| ground.class);
-        let classes = match self.source.colours() {
-            Some(colours) => colours.of_tile(map, key)?,
-            None => Vec::from_iter(samples.iter().map(class)),
-        };
 
         // A leaf's last posts must be the map's, or there would be no ground under its last cells.
         let fits_edges = (area.right | area.bottom).trailing_zeros() >= key.level.0.into();
         let needs_more = |(grid, has_ground): &(&Grid, bool)| {
             !fits_edges || *has_ground && grid.level < key.level
         };
-        let (under, errors, children) = if under.iter().any(needs_more) {
+        let is_branch = under.iter().any(needs_more);
+        let class = |sample: &Sample| sample.ground.map_or(0, |ground| ground.class);
+        // `Tile::with_posts` finds a branch's colours.
+        let classes = match self.source.colours().filter(|_| !is_branch) {
+            Some(colours) => colours.of_tile(map, key)?,
+            None => Vec::from_iter(samples.iter().map(class)),
+        };
+        let (under, errors, children) = if is_branch {
             let own = Ancestor::new(Surface::new(map, key, &posts));
             let (under, children) = self.branch(key, &grids, &[above, &[&own]].concat())?;
             (under, own.errors(), children)

@@ -312,9 +312,8 @@ impl Image {
 }
 
 fn sample(format: u32, bits: u32, photometric: u32) -> Option<SampleType> {
-    const MASK: u32 = 4;
     Some(match (format, bits) {
-        (1, 1) if photometric == MASK => SampleType::U8,
+        (1, 1) if photometric == super::MASK => SampleType::U8,
         (1, 8) => SampleType::U8,
         (1, 16) => SampleType::U16,
         (1, 32) => SampleType::U32,

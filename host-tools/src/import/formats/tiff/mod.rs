@@ -26,9 +26,10 @@ use image::Image;
 type Directory = tiff::decoder::Decoder<BufReader<Bytes>>;
 
 const DAMAGED: &str = "the TIFF is cut short or damaged";
-/// What its samples stand for. Those below are grey, and those above a mask or other kinds of colour.
+/// What its samples stand for. Those below are grey, and those above other kinds of colour.
 const RGB: u32 = 2;
 const PALETTE: u32 = 3;
+const MASK: u32 = 4;
 
 /// Opens the first image. `band` is the one whose scale and unit apply.
 pub fn open(input: &Input, band: usize, log: &Log) -> Result<Header> {
@@ -36,7 +37,7 @@ pub fn open(input: &Input, band: usize, log: &Log) -> Result<Header> {
     let mut image = Image::new(input, &mut directory)?;
     let kind = number(&mut directory, Tag::PhotometricInterpretation)?.unwrap_or(1);
     ensure!(
-        kind <= RGB || kind == 4,
+        kind <= RGB || kind == MASK,
         "it is a picture {}, not a heightmap; export the heights as one band of numbers",
         if kind == PALETTE {
             "with a palette"
