@@ -86,8 +86,7 @@ fn double(values: &[f32], count: usize, stride: usize, roughness: f32) -> Vec<f3
     let mut out = Vec::with_capacity(2 * values.len());
     for line in values.chunks(count * stride) {
         for nth in 0..count - 1 {
-            let around = [nth.max(1) - 1, nth, nth + 1, (nth + 2).min(count - 1)];
-            let (a, b, c, d) = (around[0], around[1], around[2], around[3]);
+            let [a, b, c, d] = [nth.max(1) - 1, nth, nth + 1, (nth + 2).min(count - 1)];
             out.extend_from_slice(&line[b * stride..][..stride]);
             for across in 0..stride {
                 let at = |nth: usize| line[nth * stride + across];

@@ -45,12 +45,22 @@ impl Board {
         }
     }
 
-    /// QEMU's program, and the arguments that tie the board's counter to instructions.
+    /// QEMU's program, and the board's own arguments. These tie its counter to instructions.
     pub(crate) fn qemu(self) -> (&'static str, &'static [&'static str]) {
         match self {
             Self::Rv32 => (
                 "qemu-system-riscv32",
                 &["-icount", "shift=0,sleep=off", "-bios", "none"],
+            ),
+            // The linker holds a program to the micro:bit's 16 KiB, unless it is a roomy one.
+            Self::M0 => (
+                "qemu-system-arm",
+                &[
+                    "-icount",
+                    "shift=8,sleep=off",
+                    "-global",
+                    "nrf51-soc.sram-size=65536",
+                ],
             ),
             // 256 ns an instruction is at least three SysTick ticks, so counts round exactly.
             _ => ("qemu-system-arm", &["-icount", "shift=8,sleep=off"]),

@@ -12,8 +12,6 @@ use wait_timeout::ChildExt;
 
 use crate::{Board, gba};
 
-const ROOMY_M0: [&str; 2] = ["-global", "nrf51-soc.sram-size=65536"];
-
 /// One run of QEMU, in a temporary folder that holds the files that the firmware may open.
 pub struct Emulator {
     board: Board,
@@ -77,7 +75,7 @@ impl Emulator {
             );
             return Ok(log);
         }
-        let (program, counting) = self.board.qemu();
+        let (program, own) = self.board.qemu();
         let [stdout, stderr] = ["stdout", "stderr"].map(|name| self.folder.path().join(name));
         let mut qemu = Command::new(program)
             .current_dir(&self.folder)
@@ -89,14 +87,7 @@ impl Emulator {
                 "-semihosting-config",
                 "enable=on,target=native",
             ])
-            .args(counting)
-            // The linker holds a program to the micro:bit's 16 KiB, unless it is a roomy one.
-            .args(
-                (self.board == Board::M0)
-                    .then_some(ROOMY_M0)
-                    .into_iter()
-                    .flatten(),
-            )
+            .args(own)
             .args(&self.arguments)
             .stdin(Stdio::null())
             .stdout(File::create(&stdout)?)

@@ -2,7 +2,7 @@
 
 use desktop_tests::{Memory, World, settle};
 use fastrand::Rng;
-use tussock::mesh::{Mesh, Morph, Origin};
+use tussock::mesh::{Mesh, Origin};
 use tussock::storage::Edited;
 use tussock::{Area, Budget, Config, Map, Position, Source, Terrain, TileEditor, View, ViewId};
 
@@ -62,23 +62,6 @@ impl Built {
             [x, up + (f64::from(morphed) - up) * blend, y]
         });
         Self::of(map, mesh, vertices.collect())
-    }
-
-    pub fn morphed(map: &Map, mesh: &Mesh<'_>, morph: &Morph) -> Self {
-        let vertices = filled(mesh.vertex_count(), |out| {
-            morph
-                .positions(mesh, &corner_origin(map), out)
-                .unwrap()
-                .len()
-        });
-        Self::of(
-            map,
-            mesh,
-            vertices
-                .into_iter()
-                .map(|vertex| vertex.map(f64::from))
-                .collect(),
-        )
     }
 
     /// From metres along x, up and along y.

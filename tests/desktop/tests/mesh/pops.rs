@@ -113,15 +113,18 @@ fn morphed_and_lean_meshes_have_no_gap_and_stay_in_their_bounds() {
             .sum::<usize>();
         let mut meshes = Vec::new();
         for mesh in terrain.patches(view.id).map(|patch| morph.mesh(&patch)) {
-            let (built, origin) = (Built::morphed(map, &mesh, &morph), corner_origin(map));
+            let origin = corner_origin(map);
             let vertices = filled(mesh.vertex_count(), |out| {
                 morph.positions(&mesh, &origin, out).unwrap().len()
             });
+            let built = Built::of(
+                map,
+                &mesh,
+                vertices.iter().map(|it| it.map(f64::from)).collect(),
+            );
+            let bounds = morph.bounds(&mesh, &origin);
             for index in indices(&mesh).as_flattened().iter().step_by(5) {
-                let ([low, high], up) = (
-                    morph.bounds(&mesh, &origin).unwrap(),
-                    vertices[usize::from(*index)][1],
-                );
+                let ([low, high], up) = (bounds.unwrap(), vertices[usize::from(*index)][1]);
                 assert!(
                     (low[1] - 0.01..=high[1] + 0.01).contains(&up),
                     "{up} in {low:?} to {high:?}"

@@ -1,12 +1,14 @@
 //! Cortex-M: SysTick on the core clock, which QEMU's `-icount` ties to the instructions run.
 
-use core::arch::asm;
+mod thumb;
+
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use cortex_m::peripheral::{SYST, syst::SystClkSource};
 use cortex_m_rt::{ExceptionFrame, exception};
 
 pub use cortex_m::interrupt::free as without_interrupts;
+pub use thumb::{spin, stack_pointer};
 
 const COUNTER_MASK: u32 = (1 << 24) - 1;
 
@@ -29,21 +31,6 @@ pub fn ticks() -> u64 {
             return u64::from(wraps) << 24 | u64::from(since_wrap);
         }
     }
-}
-
-/// Runs two instructions a turn.
-#[inline(never)]
-pub fn spin(turns: u32) {
-    // SAFETY: touches one register and the flags.
-    unsafe { asm!("2: subs {0}, #1", "bne 2b", inout(reg) turns => _, options(nomem, nostack)) }
-}
-
-#[inline(always)]
-pub fn stack_pointer() -> *mut u32 {
-    let pointer;
-    // SAFETY: reads a register.
-    unsafe { asm!("mov {}, sp", out(reg) pointer, options(nomem, nostack)) }
-    pointer
 }
 
 #[exception]

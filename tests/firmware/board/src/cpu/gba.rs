@@ -1,6 +1,10 @@
 //! The Game Boy Advance: its timers count cycles, and it starts as the example does.
 
-use core::arch::{asm, global_asm};
+mod thumb;
+
+use core::arch::global_asm;
+
+pub use thumb::{spin, stack_pointer};
 
 global_asm!(include_str!("../../../../../examples/gba/src/start.s"));
 
@@ -23,19 +27,4 @@ pub fn ticks() -> u64 {
 
 pub fn without_interrupts<R>(work: impl FnOnce(&()) -> R) -> R {
     work(&())
-}
-
-/// Runs two instructions a turn.
-#[inline(never)]
-pub fn spin(turns: u32) {
-    // SAFETY: touches one register.
-    unsafe { asm!("2: subs {0}, #1", "bne 2b", inout(reg) turns => _, options(nomem, nostack)) }
-}
-
-#[inline(always)]
-pub fn stack_pointer() -> *mut u32 {
-    let pointer;
-    // SAFETY: reads a register.
-    unsafe { asm!("mov {}, sp", out(reg) pointer, options(nomem, nostack)) }
-    pointer
 }
