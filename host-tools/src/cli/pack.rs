@@ -23,7 +23,7 @@ Examples:
   tussock pack game.png -o map.tsk --cell-m 2 --height-range-m 0,600")]
 #[command(mut_arg("width", |arg| arg.value_parser(width).help("Posts in a row; or with --route, the corridor's whole metres")))]
 pub struct Args {
-    /// GeoTIFF, .hgt, DTED, ESRI ASCII, XYZ, BIL, FLT, PNG, EXR, BMP, TGA or RAW files; or folders, .zip or .gz of them
+    /// GeoTIFF, .hgt, DTED, ESRI ASCII, XYZ, BIL, FLT, PNG, EXR, BMP, TGA or RAW files; or folders, .zip, .tar or .gz of them
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The blob to write

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::files::{Folder, Input, Spool, TileName};
-use super::formats::{self, BARE, PLACED, RAW};
+use super::files::{Folder, Input, Listing, Spool, TileName};
+use super::formats::{self, ARCHIVES, BARE, PLACED, RAW};
 use super::log::Log;
 use super::options::Options;
 
@@ -78,20 +78,21 @@ impl Finder<'_> {
         // A RAW file may start with any bytes.
         let extension = input.path.extension().unwrap_or_default();
         let is_raw = RAW.iter().any(|raw| extension.eq_ignore_ascii_case(raw));
-        match input.start(4).context(name.clone())?[..] {
-            [0x1f, 0x8b, 8, ..] if !is_raw => self.in_file(input.gunzipped(), depth + 1),
-            [b'P', b'K', 3, 4] | [b'P', b'K', 5, 6] if !is_raw => {
-                self.in_folder(&Folder::of_zip(&input).context(name)?, depth + 1)
-            }
-            _ => Ok(vec![input]),
-        }
+        let listing = match &input.start(262).context(name.clone())?[..] {
+            _ if is_raw => return Ok(vec![input]),
+            [0x1f, 0x8b, 8, ..] => return self.in_file(input.gunzipped(), depth + 1),
+            [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Listing::of_zip(&input),
+            start if start.get(257..) == Some(b"ustar") => Listing::of_tar(&input),
+            _ => return Ok(vec![input]),
+        };
+        self.in_folder(&Folder::of_archive(listing.context(name)?), depth + 1)
     }
 
     fn in_folder(&self, folder: &Arc<Folder>, depth: usize) -> Result<Vec<Input>> {
         let (mut sure, mut bare, mut foreign) = (Vec::new(), Vec::new(), Vec::new());
         for file in folder.files().filter(|file| !file.name().starts_with('.')) {
             let extension = &*file.extension();
-            if extension == "zip" {
+            if ARCHIVES.contains(&extension) {
                 let inside = self.in_file(file.clone(), depth)?;
                 if inside.is_empty() {
                     self.log

@@ -1,4 +1,4 @@
-//! Files inside `.zip` and `.gz`, and the limit on how far they expand.
+//! Files inside `.zip`, `.tar` and `.gz`, and the limit on how far they expand.
 
 use std::collections::BTreeMap;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use flate2::read::MultiGzDecoder;
 use zip::ZipArchive;
 
@@ -18,6 +18,7 @@ pub const MOST_INFLATION: u64 = 1032;
 /// Ground shrinks 2 to 20 times; only tiles of sea or void shrink by hundreds.
 const ALWAYS_ALLOWED: u64 = 1 << 30;
 const MOST_RATIO: u64 = 200;
+const TAR_BLOCK_BYTES: u64 = 512;
 const DAMAGED: &str = "the archive is cut short or damaged";
 
 /// What an archive on the disk may expand to, with all the archives inside it.
@@ -55,7 +56,7 @@ impl Allowance {
 /// A file inside an archive.
 pub struct Packed {
     pub archive: Input,
-    /// Where it is in a zip. A gzip holds one file.
+    /// Where it is in a zip or a tar. A gzip holds one file.
     member: Option<Member>,
     allowance: Arc<Allowance>,
     /// The bytes that have been taken from the allowance, however often they are read.
@@ -63,10 +64,18 @@ pub struct Packed {
     expanded: Mutex<Option<Bytes>>,
 }
 
+#[derive(Clone)]
 struct Member {
-    directory: ZipArchive<Reopened>,
-    index: usize,
+    entry: Entry,
     length: u64,
+}
+
+#[derive(Clone)]
+enum Entry {
+    /// The directory, and its index there.
+    Zip(ZipArchive<Reopened>, usize),
+    /// Its offset, unless it is a link or a sparse file.
+    Tar(Option<u64>),
 }
 
 impl Input {
@@ -92,10 +101,13 @@ impl Packed {
 
     pub fn gdal_path(&self, path: &Path) -> String {
         let archive = self.archive.gdal_path();
-        match path.strip_prefix(&self.archive.path) {
-            Ok(inner) if !self.is_gzip() => format!("/vsizip/{archive}/{}", inner.display()),
-            _ => format!("/vsigzip/{archive}"),
-        }
+        let system = match self.member.as_ref().map(|member| &member.entry) {
+            None => return format!("/vsigzip/{archive}"),
+            Some(Entry::Zip(..)) => "vsizip",
+            Some(Entry::Tar(_)) => "vsitar",
+        };
+        let inner = path.strip_prefix(&self.archive.path).unwrap_or(path);
+        format!("/{system}/{archive}/{}", inner.display())
     }
 
     pub fn stated_length(&self) -> Result<u64> {
@@ -120,12 +132,27 @@ impl Packed {
         let Some(member) = &self.member else {
             return metered(&mut MultiGzDecoder::new(self.archive.open()?));
         };
-        let mut zip = member.directory.clone();
-        let file = zip.by_index(member.index);
-        metered(&mut file.context("it cannot be read in the archive; unzip it first")?)
+        match member.entry.clone() {
+            Entry::Zip(mut zip, index) => {
+                let file = zip.by_index(index);
+                metered(&mut file.context("it cannot be read in the archive; unzip it first")?)
+            }
+            Entry::Tar(offset) => metered(&mut self.in_tar(offset, member.length)?),
+        }
+    }
+
+    /// A tar holds its files as they are.
+    fn in_tar(&self, offset: Option<u64>, length: u64) -> Result<Bytes> {
+        let offset = offset.context("it is a link or a sparse file; unpack the archive first")?;
+        Ok(self.archive.open()?.part(offset, length))
     }
 
     pub fn expand(&self, spool: &Spool) -> Result<Bytes> {
+        if let Some(member) = &self.member
+            && let Entry::Tar(offset) = member.entry
+        {
+            return self.in_tar(offset, member.length);
+        }
         let mut expanded = self
             .expanded
             .lock()
@@ -179,38 +206,64 @@ impl Read for Metered<'_> {
     }
 }
 
-/// A zip's list of files.
-pub struct Zip {
+/// The files of a zip or a tar.
+pub struct Listing {
     pub archive: Input,
-    directory: ZipArchive<Reopened>,
-    /// The index and length of each.
-    members: BTreeMap<PathBuf, (usize, u64)>,
+    members: BTreeMap<PathBuf, Member>,
     allowance: Arc<Allowance>,
 }
 
-impl Zip {
-    pub fn open(archive: &Input) -> Result<Self> {
+impl Listing {
+    fn empty(archive: &Input) -> Self {
+        Self {
+            archive: archive.clone(),
+            members: BTreeMap::new(),
+            allowance: Allowance::of(archive),
+        }
+    }
+
+    pub fn of_zip(archive: &Input) -> Result<Self> {
         // An outer archive's errors are best reported as they are.
         archive.open()?;
         let zip = ZipArchive::new(Reopened(archive.clone(), None)).context(DAMAGED)?;
-        let (allowance, mut members) = (Allowance::of(archive), BTreeMap::new());
+        let mut listing = Self::empty(archive);
         for index in 0..zip.len() {
-            let entry = zip.by_index_data(index).context(DAMAGED)?;
-            allowance.spend(entry.size())?;
-            let name = entry.name().context(DAMAGED)?.replace('\\', "/");
-            if !name.ends_with('/') {
-                // The path only names the file: nothing is ever written there.
-                let path = archive.path.join(name.trim_start_matches('/'));
-                members.insert(path, (index, entry.size()));
-            }
+            let file = zip.by_index_data(index).context(DAMAGED)?;
+            listing.allowance.spend(file.size())?;
+            // A clone has the file closed.
+            let entry = Entry::Zip(zip.clone(), index);
+            listing.add(&file.name().context(DAMAGED)?, entry, file.size());
         }
-        Ok(Self {
-            archive: archive.clone(),
-            // This closes the file.
-            directory: zip.clone(),
-            members,
-            allowance,
-        })
+        Ok(listing)
+    }
+
+    pub fn of_tar(archive: &Input) -> Result<Self> {
+        let (bytes, mut listing) = (archive.open()?, Self::empty(archive));
+        let mut tar = tar::Archive::new(bytes.clone());
+        for file in tar.entries_with_seek().context(DAMAGED)? {
+            let file = file.context(DAMAGED)?;
+            let is_plain = file.header().entry_type().is_file();
+            let (offset, length) = (file.raw_file_position(), file.size() * u64::from(is_plain));
+            // After the last file come blocks of zeros.
+            let end = length.checked_next_multiple_of(TAR_BLOCK_BYTES);
+            ensure!(
+                end.is_some_and(|end| end < bytes.length.saturating_sub(offset)),
+                DAMAGED
+            );
+            let entry = Entry::Tar(is_plain.then_some(offset));
+            listing.add(&String::from_utf8_lossy(&file.path_bytes()), entry, length);
+        }
+        Ok(listing)
+    }
+
+    fn add(&mut self, name: &str, entry: Entry, length: u64) {
+        let name = name.replace('\\', "/");
+        if !name.ends_with('/') {
+            // The path only names the file: nothing is ever written there.
+            let path = self.archive.path.join(name.trim_start_matches('/'));
+            let path = path.components().collect();
+            self.members.insert(path, Member { entry, length });
+        }
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
@@ -222,16 +275,12 @@ impl Zip {
     }
 
     pub fn member(&self, path: &Path) -> Option<Arc<Packed>> {
-        let &(index, length) = self.members.get(path)?;
+        let member = self.members.get(path)?;
         Some(Arc::new(Packed {
             archive: self.archive.clone(),
-            member: Some(Member {
-                directory: self.directory.clone(),
-                index,
-                length,
-            }),
+            member: Some(member.clone()),
             allowance: self.allowance.clone(),
-            paid: length.into(),
+            paid: member.length.into(),
             expanded: None.into(),
         }))
     }

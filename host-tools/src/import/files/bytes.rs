@@ -28,6 +28,14 @@ impl Bytes {
         })
     }
 
+    pub(super) fn part(self, offset: u64, length: u64) -> Self {
+        Self {
+            start: self.start + offset,
+            length,
+            ..self
+        }
+    }
+
     /// Writes to room that a [`Spool`] gave.
     pub fn write_at(&self, offset: u64, bytes: &[u8]) -> Result<()> {
         self.file

@@ -1,4 +1,4 @@
-//! The files of a folder or a zip, found by name in any case, as they are on Windows.
+//! The files of a folder or an archive, found by name in any case, as they are on Windows.
 
 use std::collections::HashMap;
 use std::fs;
@@ -6,9 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Result;
-
-use super::archive::Zip;
+use super::archive::Listing;
 use super::{Input, Spool, lower};
 
 #[derive(Default)]
@@ -17,7 +15,7 @@ pub struct Folder {
     paths: Vec<PathBuf>,
     /// The index of a path, by its lower case.
     by_lower_case: HashMap<String, usize>,
-    zip: Option<Zip>,
+    listing: Option<Listing>,
     /// Where its packed files expand to.
     pub(super) spool: Arc<Spool>,
 }
@@ -29,13 +27,13 @@ impl Folder {
         Ok(Self::new(paths.collect::<io::Result<_>>()?, None, spool))
     }
 
-    /// All the files in a zip, at any depth.
-    pub fn of_zip(archive: &Input) -> Result<Arc<Self>> {
-        let zip = Zip::open(archive)?;
-        Ok(Self::new(zip.paths(), Some(zip), &archive.folder.spool))
+    /// All the files in an archive, at any depth.
+    pub fn of_archive(listing: Listing) -> Arc<Self> {
+        let spool = listing.archive.folder.spool.clone();
+        Self::new(listing.paths(), Some(listing), &spool)
     }
 
-    fn new(paths: Vec<PathBuf>, zip: Option<Zip>, spool: &Arc<Spool>) -> Arc<Self> {
+    fn new(paths: Vec<PathBuf>, listing: Option<Listing>, spool: &Arc<Spool>) -> Arc<Self> {
         let mut by_lower_case = HashMap::with_capacity(paths.len());
         for (index, path) in paths.iter().enumerate() {
             // Which of two that differ only in case is found must not depend on the listing's order.
@@ -47,14 +45,14 @@ impl Folder {
         Arc::new(Self {
             by_lower_case,
             paths,
-            zip,
+            listing,
             spool: spool.clone(),
         })
     }
 
-    /// The zip that it is, if it is one.
+    /// The archive that it is, if it is one.
     pub(super) fn archive(&self) -> Option<&Input> {
-        Some(&self.zip.as_ref()?.archive)
+        Some(&self.listing.as_ref()?.archive)
     }
 
     pub fn files(self: &Arc<Self>) -> impl Iterator<Item = Input> {
@@ -67,14 +65,17 @@ impl Folder {
         Input {
             path: path.into(),
             folder: self.clone(),
-            packed: self.zip.as_ref().and_then(|zip| zip.member(path)),
+            packed: self
+                .listing
+                .as_ref()
+                .and_then(|listing| listing.member(path)),
         }
     }
 
     fn has(&self, path: &Path) -> bool {
-        self.zip
+        self.listing
             .as_ref()
-            .map_or_else(|| path.is_file(), |zip| zip.has(path))
+            .map_or_else(|| path.is_file(), |listing| listing.has(path))
     }
 
     /// The file with this path, or failing that in another case, or gzipped.

@@ -1,4 +1,4 @@
-//! The user's files, which read the same whether they are loose, gzipped or in a zip.
+//! The user's files, which read the same whether they are loose, gzipped or in an archive.
 
 mod archive;
 mod bytes;
@@ -13,8 +13,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use crate::text;
-pub use archive::MOST_INFLATION;
 use archive::Packed;
+pub use archive::{Listing, MOST_INFLATION};
 pub use bytes::{Bytes, Spool};
 pub use folder::Folder;
 pub use tile_name::TileName;
@@ -85,7 +85,7 @@ impl Input {
     }
 
     /// The file of the same name with this extension, in place of its own or after it. The
-    /// companions of a file in a zip may also lie beside the zip, under the zip's name.
+    /// companions of a file in an archive may also lie beside that, under its name.
     pub fn beside(&self, extension: &str) -> Option<Self> {
         let plain = self.plain_path();
         let other = Some(plain.with_extension(extension)).filter(|other| *other != plain);
@@ -95,13 +95,13 @@ impl Input {
             .or_else(|| self.folder.archive()?.beside(extension))
     }
 
-    /// The file with this name in its folder, or beside the zip that it is in.
+    /// The file with this name in its folder, or beside the archive that it is in.
     pub fn sibling(&self, name: &str) -> Option<Self> {
         let path = self.path.with_file_name(name);
         (self.folder.find(&path)).or_else(|| self.folder.archive()?.sibling(name))
     }
 
-    /// Every file in its folder, or in its zip.
+    /// Every file in its folder, or in its archive.
     pub fn neighbours(&self) -> impl Iterator<Item = Self> {
         self.folder.files()
     }

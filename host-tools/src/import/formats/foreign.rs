@@ -51,9 +51,9 @@ pub fn refusal(input: &Input, start: &[u8]) -> Option<String> {
                 "it is a lidar point cloud; grid it first, as with PDAL's `writers.gdal`".into(),
             );
         }
-        "7z" | "rar" | "tar" | "tgz" | "bz2" | "xz" => {
+        "7z" | "rar" | "bz2" | "xz" => {
             return Some(format!(
-                "of archives, only .zip and .gz are read; unpack this .{extension} first"
+                "of archives, only .zip, .tar and .gz are read; unpack this .{extension} first"
             ));
         }
         // Its first record is 1,024 characters, and the name is also used for RAW.

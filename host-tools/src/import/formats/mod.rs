@@ -37,6 +37,8 @@ pub const PLACED: [&str; 14] = [
 pub const BARE: [&str; 4] = ["png", "exr", "bmp", "tga"];
 /// Those of samples with no header.
 pub const RAW: [&str; 5] = ["raw", "r8", "r16", "r32", "f32"];
+/// Those of archives of several files.
+pub const ARCHIVES: [&str; 3] = ["zip", "tar", "tgz"];
 /// Those of samples that usually have a `.hdr`.
 const WITH_HDR: [&str; 4] = ["bil", "bip", "bsq", "flt"];
 /// Those whose files have to be looked into.
@@ -93,7 +95,10 @@ pub fn recognise(input: &Input) -> Result<Format> {
         _ if xyz::recognise(&start) || matches!(extension, "xyz" | "csv" | "txt") => Format::Xyz,
         // With no `.hdr`, a sidecar may describe them.
         _ if WITH_HDR.contains(&extension) => Format::Raw,
-        _ if PLACED.contains(&extension) || BARE.contains(&extension) || extension == "zip" => {
+        _ if [&PLACED[..], &BARE, &ARCHIVES]
+            .concat()
+            .contains(&extension) =>
+        {
             bail!(
                 "it does not start as a .{extension} file does, but with {:?}; it may be a failed download",
                 String::from_utf8_lossy(&start[..start.len().min(16)])
@@ -108,7 +113,15 @@ pub fn recognise(input: &Input) -> Result<Format> {
 #[cfg(feature = "cli")]
 pub fn has_input_name(path: &std::path::Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    let known = [&PLACED[..], &BARE, &RAW, &COMPANIONS, &["zip", "gz", "dem"]].concat();
+    let known = [
+        &PLACED[..],
+        &BARE,
+        &RAW,
+        &COMPANIONS,
+        &ARCHIVES,
+        &["gz", "dem"],
+    ]
+    .concat();
     known
         .iter()
         .any(|known| extension.eq_ignore_ascii_case(known))

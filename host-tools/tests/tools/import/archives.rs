@@ -1,4 +1,4 @@
-//! Heightmaps and their companions in `.zip` and `.gz`.
+//! Heightmaps and their companions in `.zip`, `.tar` and `.gz`.
 
 use super::ascii::UTM_32;
 use super::fixture::{Folder, grid, gzip, hills, little, zip};
@@ -8,9 +8,19 @@ use super::tiff_writer::{I16, Tiff};
 
 const GRID: &[u8] = b"ncols 2 nrows 2 xllcenter 500000 yllcenter 4982940.4 cellsize 10 1 2 3 4";
 
+fn tar(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut tar = tar::Builder::new(Vec::new());
+    let mut header = tar::Header::new_gnu();
+    for (name, bytes) in entries {
+        header.set_size(bytes.len() as u64);
+        tar.append_data(&mut header, name, *bytes).unwrap();
+    }
+    tar.into_inner().unwrap()
+}
+
 #[test]
 #[ignore = "needs GDAL: tests/run runs it"]
-fn every_format_opens_with_its_companions_in_a_zip_a_gzip_or_a_folder_of_them() {
+fn every_format_opens_with_its_companions_in_an_archive_or_a_folder_of_them() {
     for (name, options) in FORMATS {
         let folder = with_ground();
         folder.write("loose/.keep", "");
@@ -32,6 +42,8 @@ fn every_format_opens_with_its_companions_in_a_zip_a_gzip_or_a_folder_of_them() 
         folder.write("zips/a.zip", zip(&entries));
         folder.write("zips/licence.zip", zip(&[("terms.pdf", b"%PDF")]));
         folder.write("nested.zip", zip(&[("inner.zip", &zip(&entries))]));
+        folder.write("a.tar", tar(&entries));
+        folder.write("tars/a.tar.gz", gzip(&tar(&entries)));
         for (bytes, name) in &files {
             let (first, second) = bytes.split_at(bytes.len() / 3);
             folder.write(
@@ -46,6 +58,8 @@ fn every_format_opens_with_its_companions_in_a_zip_a_gzip_or_a_folder_of_them() 
             "zips/a.zip",
             "zips",
             "nested.zip",
+            "a.tar",
+            "tars",
             "gzips",
             &format!("gzips/{name}.gz"),
         ] {
@@ -61,6 +75,28 @@ fn a_gzip_of_several_members_is_one_tile() {
     Folder::with("N42E001.hgt.gz", members)
         .open(".")
         .has(&grid([11; 2], hills));
+}
+
+#[test]
+fn a_tar_gives_all_its_tiles_or_is_refused() {
+    let tile = tile(hills);
+    let long = format!("{}/N42E001.hgt", "folder".repeat(30));
+    let whole = tar(&[("README", b"Tiles"), (&long, &tile)]);
+    Folder::with("a.tgz", gzip(&whole))
+        .open(".")
+        .has(&grid([11; 2], hills));
+    for length in [600, 1024, whole.len() - 1024] {
+        Folder::with("a.tar", &whole[..length]).refuses("a.tar", &["cut short"]);
+    }
+
+    let (mut linked, mut link) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
+    link.set_entry_type(tar::EntryType::Symlink);
+    link.set_size(0);
+    linked
+        .append_link(&mut link, "N42E002.hgt", "elsewhere")
+        .unwrap();
+    let linked = [&whole[..whole.len() - 1024], &linked.into_inner().unwrap()].concat();
+    Folder::with("a.tar", linked).refuses("a.tar", &["N42E002.hgt", "a link"]);
 }
 
 #[test]

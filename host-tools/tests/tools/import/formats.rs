@@ -191,7 +191,7 @@ fn a_format_that_stays_out_is_named_with_a_line_that_converts_it() {
     }
     Folder::with("a.asc", "north: 20\nsouth: 0\n").refuses("a.asc", &["GRASS", "gdal_translate"]);
     Folder::with("a.laz", "LASF").refuses("a.laz", &["point cloud"]);
-    Folder::with("a.tar.gz", "ustar").refuses("a.tar.gz", &["unpack"]);
+    Folder::with("a.tar.xz", "ustar").refuses("a.tar.xz", &["unpack"]);
 }
 
 #[test]
