@@ -16,10 +16,14 @@ use crate::mission::{Frame, Leg};
 const PIECE_CELLS: f64 = 16.0;
 /// Near a pole, cells are so narrow that the pieces would never end.
 const MAX_PIECES: f64 = 20_000.0;
+/// The pieces whose bends are compared at once. Their tiles stay in the pool.
+const PIECES_HELD: usize = 256;
 /// A disc is covered by this many strips from its centre. Their corners overhang by 0.5%.
 const SPOKES: u32 = 32;
 /// A shorter line is taken as level, at its lower end.
 const LEAST_RUN_M: f64 = 0.01;
+/// A way that keeps within this of a straight line is taken as the line under it.
+const STRAIGHT_M: f64 = 0.001;
 
 /// The worst of what has been seen.
 #[derive(Clone, Copy, Debug)]
@@ -135,6 +139,14 @@ pub fn length_m(map: &Map, leg: &Leg) -> f64 {
 
 pub fn between([from, to]: [f64; 2], share: f64) -> f64 {
     from + (to - from) * share
+}
+
+/// Where a way that follows the ground crosses a triangle's edge.
+struct Bend {
+    at: Position,
+    bearing_deg: f64,
+    along_m: f64,
+    altitude_m: f64,
 }
 
 pub struct Sweeper<'a> {
@@ -261,38 +273,72 @@ impl<'a> Sweeper<'a> {
                 ..found
             });
         }
+        let mut pieces = Vec::new();
         for (piece, shares) in line.pieces(&map) {
             let ends =
                 [0.0, 1.0].map(|share| piece.along_piece(&map, share).posts().unwrap_or_default());
             let [x, y] = [0, 1].map(|axis| ends.map(|posts| posts[axis]));
-            let mut last = None;
+            let mut bends = Vec::new();
             for part in triangle_edges(x, y) {
-                let (at, share) = (
-                    Position::from_posts(between(x, part), between(y, part)),
-                    between(shares, part),
-                );
+                let at = Position::from_posts(between(x, part), between(y, part));
                 let Some(ground_m) = self.ground.height_m(at)? else {
-                    return Ok(Found {
-                        doubt: Some(Doubt::Void),
-                        ..found
-                    });
+                    found.doubt = Some(Doubt::Void);
+                    return Ok(found);
                 };
-                let (along_m, altitude_m) =
-                    (share * line.length_m, ground_m + between(above_m, share));
-                if let Some((from, start_m, from_m)) = last.replace((at, along_m, altitude_m)) {
-                    let run = Line {
-                        from,
-                        length_m: along_m - start_m,
-                        ..piece
-                    };
-                    found.add(
-                        self.piece(run, [from_m, altitude_m], half_width_m)?,
-                        start_m,
-                    );
-                }
+                let share = between(shares, part);
+                bends.push(Bend {
+                    at,
+                    bearing_deg: piece.bearing_deg,
+                    along_m: share * line.length_m,
+                    altitude_m: ground_m + between(above_m, share),
+                });
+            }
+            pieces.push(bends);
+            if pieces.len() == PIECES_HELD || shares[1] == 1.0 {
+                self.lowest(pieces.iter().map(Vec::as_slice), half_width_m, &mut found)?;
+                pieces.clear();
             }
         }
         Ok(found)
+    }
+
+    /// Takes in the least clearance of some runs of bends. A straight line under a run bounds it, so
+    /// only the runs that may be the lowest are halved until they are straight.
+    fn lowest<'b>(
+        &mut self,
+        runs: impl IntoIterator<Item = &'b [Bend]>,
+        half_width_m: f64,
+        found: &mut Found,
+    ) -> Result<()> {
+        let mut bounds = Vec::new();
+        for run in runs {
+            let [first, last] = [&run[0], &run[run.len() - 1]];
+            let line = Line {
+                from: first.at,
+                bearing_deg: first.bearing_deg,
+                length_m: last.along_m - first.along_m,
+            };
+            let chord_m = [first.altitude_m, last.altitude_m];
+            let (mut sag_m, mut bulge_m) = (0f64, 0f64);
+            for bend in &run[1..run.len() - 1] {
+                let share = (bend.along_m - first.along_m) / line.length_m.max(f64::MIN_POSITIVE);
+                let over_m = bend.altitude_m - between(chord_m, share);
+                (sag_m, bulge_m) = (sag_m.max(-over_m), bulge_m.max(over_m));
+            }
+            let bound = self.piece(line, chord_m.map(|m| m - sag_m), half_width_m)?;
+            found.doubt = found.doubt.or(bound.doubt);
+            bounds.push((bound, run, sag_m + bulge_m < STRAIGHT_M));
+        }
+        bounds.sort_by(|a, b| a.0.clearance_m.total_cmp(&b.0.clearance_m));
+        for (bound, run, is_straight) in bounds {
+            if is_straight {
+                found.add(bound, run[0].along_m);
+            } else if bound.clearance_m < found.clearance_m {
+                let middle = run.len() / 2;
+                self.lowest([&run[..=middle], &run[middle..]], half_width_m, found)?;
+            }
+        }
+        Ok(())
     }
 
     fn piece(&mut self, line: Line, [from_m, to_m]: [f64; 2], half_width_m: f64) -> Result<Found> {
