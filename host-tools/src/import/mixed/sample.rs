@@ -76,7 +76,10 @@ impl Mixed {
         for on_map in fringe.beyond.iter().map(|place| from.to_map.at(*place)) {
             for grid in self.grids.iter().filter(|grid| !grid.is(from)) {
                 let place = grid.place(on_map);
-                if let Found::Ground(far) = grid.patch([place; 2])?.find(place) {
+                // Of many grids, nearly all are nowhere near.
+                if !place[0].is_nan()
+                    && let Found::Ground(far) = grid.patch([place; 2])?.find(place)
+                {
                     let near = fringe.ground;
                     return Ok(Some(Ground {
                         height_m: far.height_m + (near.height_m - far.height_m) * fringe.nearness,
