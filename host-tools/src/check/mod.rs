@@ -13,13 +13,15 @@ use tussock::{Map, Position};
 
 use crate::blob::BlobFile;
 use crate::full_detail::FullDetail;
-use crate::mission::{Course, Frame, Kind, Leg};
+use crate::mission::{Course, Frame, Home, Kind, Leg};
 pub use report::report;
 pub use sweep::Line;
 use sweep::{Found, Sweeper};
 
 /// The geoid is nowhere further than this from the ellipsoid.
 const DATUMS_APART_M: f64 = 107.0;
+/// A roof or a peak that the map lacks is no higher than this. A home that is may be another site's.
+const HIGHEST_HOME_M: f64 = 200.0;
 /// Fewer are not worth a pool of their own.
 const LEAST_LEGS_A_TASK: usize = 32;
 
@@ -48,6 +50,7 @@ pub enum Doubt {
     UnknownAltitude,
     OtherDatum,
     UnknownDatum,
+    HomeHeight,
     Spline,
 }
 
@@ -60,6 +63,7 @@ impl Doubt {
             Self::UnknownAltitude => "its altitude rests on ground that the map lacks",
             Self::OtherDatum => "its altitudes are on another datum: see `tussock pack --to-datum`",
             Self::UnknownDatum => "the map's datum is unknown: pack it with --datum",
+            Self::HomeHeight => "it rests on a home far above the map's ground: give --home",
             Self::Spline => "a spline's curve depends on the vehicle: make it a plain waypoint",
         }
     }
@@ -97,6 +101,7 @@ pub struct Checked {
     least_clearance_m: Option<f64>,
     clearance_m: f64,
     width_m: f64,
+    home: Option<Home>,
     legs: Vec<CheckedLeg>,
     pub notes: Vec<String>,
 }
@@ -108,7 +113,7 @@ pub fn check(blob: &BlobFile, course: &Course, options: &Options) -> Result<Chec
         .find(|stop| stop.frame.is_none() && stop.number.is_some())
     {
         bail!(
-            "{} has no altitude, so there is nothing to check there",
+            "{} has no altitude, so there is nothing to check there: a table needs a column named altitude, and KML an altitudeMode",
             course.name(stop)
         );
     }
@@ -150,6 +155,7 @@ pub fn check(blob: &BlobFile, course: &Course, options: &Options) -> Result<Chec
         least_clearance_m: legs.iter().try_fold(f64::INFINITY, least),
         clearance_m: options.clearance_m,
         width_m: options.width_m,
+        home: course.home,
         legs,
         notes,
     })
@@ -177,11 +183,17 @@ fn check_leg(
     }
     let is_only_clear_on_paper =
         known_m.is_some_and(|m| (options.clearance_m..needed_m).contains(&m));
+    let is_above_home = [leg.from.frame, leg.to.frame].contains(&Some(Frame::Home));
+    let rests_on_home = (course.home.and_then(|home| home.above_ground_m))
+        .filter(|m| is_above_home && *m > HIGHEST_HOME_M)
+        .zip(known_m)
+        .is_some_and(|(home_m, m)| (needed_m..needed_m + home_m).contains(&m));
     let doubt = (found.doubt)
         .or(known_m.is_none().then_some(Doubt::UnknownAltitude))
         .or(has_datum_doubt(Doubt::OtherDatum).then_some(Doubt::OtherDatum))
         .or((leg.kind == Kind::Spline).then_some(Doubt::Spline))
-        .or(is_only_clear_on_paper.then_some(Doubt::UnknownDatum));
+        .or(is_only_clear_on_paper.then_some(Doubt::UnknownDatum))
+        .or(rests_on_home.then_some(Doubt::HomeHeight));
     let least_m = known_m.filter(|_| doubt.is_none());
     Ok(CheckedLeg {
         kind: match leg.kind {
@@ -270,6 +282,14 @@ impl Checked {
             0 => "clear".into(),
             count => format!("not clear on {count} of {} legs", self.legs.len()),
         };
-        format!("{start}: the least clearance is {least}, and {needed_m} m is needed")
+        let mut verdict =
+            format!("{start}: the least clearance is {least}, and {needed_m} m is needed");
+        // A vehicle measures from where it stands, whatever the file says.
+        let spare_m = self.least_clearance_m.map_or(0.0, |m| m - needed_m);
+        let flatters = |home: &Home| home.above_ground_m.is_some_and(|m| m > spare_m + 0.05);
+        if let Some(home) = self.home.filter(|home| self.clear && flatters(home)) {
+            verdict += &format!(", if home really is {}", home.against_ground());
+        }
+        verdict
     }
 }

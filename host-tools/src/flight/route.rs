@@ -3,7 +3,7 @@ use std::f64::consts::TAU;
 use anyhow::{Result, ensure};
 use tussock::{Area, Map, Position};
 
-use crate::mission::{Course, Frame, Kind, Leg, Stop};
+use crate::mission::{Course, Kind, Stop};
 
 /// The default tour is made smaller where it would take longer than this.
 const TOUR_S: f64 = 3600.0;
@@ -112,10 +112,8 @@ impl Route {
             .legs
             .iter()
             .filter(|leg| leg.kind != Kind::Alternative);
-        let follows = |leg: &Leg| {
-            leg.follows_ground() || [leg.from.frame, leg.to.frame] == [Some(Frame::Ground); 2]
-        };
-        let stops = legs.flat_map(|leg| [&leg.from, &leg.to].map(|end| (end, follows(leg))));
+        let stops = legs
+            .flat_map(|leg| [&leg.from, &leg.to].map(|end| (end, course.may_follow_ground(leg))));
         let mut waypoints = stops.map(waypoint).collect::<Result<Vec<_>>>()?;
         waypoints.dedup();
         let route = Self::new(map, &waypoints)?;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
+use serde::Serialize;
 use tussock::geo::VerticalDatum;
 use tussock::{Map, Position};
 
@@ -88,6 +89,28 @@ impl Leg {
     }
 }
 
+/// The height that altitudes above home are added to.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Home {
+    /// On the map's datum.
+    pub height_m: f64,
+    /// How far that is above the map's ground, if that is known.
+    pub above_ground_m: Option<f64>,
+    /// Whether it is the file's figure, and not the map's.
+    pub is_from_file: bool,
+}
+
+impl Home {
+    /// Where it is, in words.
+    pub fn against_ground(&self) -> String {
+        match self.above_ground_m {
+            Some(m @ ..0.0) => format!("{:.1} m below the map's ground", -m),
+            Some(m) => format!("{m:.1} m above the map's ground"),
+            None => "over unknown ground".into(),
+        }
+    }
+}
+
 /// A mission as it would be flown over one map.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Course {
@@ -97,6 +120,9 @@ pub struct Course {
     pub notes: Vec<String>,
     /// Whether it was given in latitude and longitude.
     pub is_in_degrees: bool,
+    /// Its home, if any altitude is measured from there and its height is known.
+    pub home: Option<Home>,
+    is_litchis: bool,
     noun: &'static str,
 }
 
@@ -106,6 +132,12 @@ impl Course {
         (stop.number).map_or("take-off".into(), |number| {
             format!("{} {number}", self.noun)
         })
+    }
+
+    /// Whether a vehicle may keep to its height above the ground along a leg. Litchi's never do.
+    pub fn may_follow_ground(&self, leg: &Leg) -> bool {
+        let is_above_ground = [leg.from.frame, leg.to.frame] == [Some(Frame::Ground); 2];
+        leg.follows_ground() || is_above_ground && !self.is_litchis
     }
 
     /// Both ends of every leg.
@@ -154,6 +186,8 @@ impl Mission {
                 legs: Vec::new(),
                 notes: self.notes.clone(),
                 is_in_degrees: self.units == Units::Degrees,
+                home: None,
+                is_litchis: self.is_litchis,
                 noun: self.noun,
             },
         };
@@ -164,12 +198,16 @@ impl Mission {
             let frame = Frame::Sea;
             pilot.also_from = Some(pilot.stop(None, home, Some(Altitude { frame, metres }))?);
             pilot.note(format!(
-                "The file puts home {:.0} m above the map's ground. If it takes off from the ground, give --home.",
+                "The file's home is {:.0} m above the map's ground, so it may be a first waypoint.",
                 metres - home_ground_m
             ));
         }
         pilot.fly_all()?;
-        pilot.finish(Some(home_m) == self.home_height_m)
+        pilot.finish(Home {
+            height_m: home_m,
+            above_ground_m: Some(home_m - home_ground_m).filter(|m| m.is_finite()),
+            is_from_file: Some(home_m) == self.home_height_m,
+        })
     }
 }
 
@@ -405,7 +443,7 @@ impl Pilot<'_> {
         }
     }
 
-    fn finish(mut self, is_home_given: bool) -> Result<Course> {
+    fn finish(mut self, home: Home) -> Result<Course> {
         let Some(last) = self.last else {
             bail!("it has no points to fly through");
         };
@@ -423,13 +461,17 @@ impl Pilot<'_> {
                 .any(|stop| stop.frame == Some(Frame::Home))
         {
             let source = match self.mission.home {
-                _ if is_home_given => "as the file says",
+                _ if home.is_from_file => &format!(
+                    "as the file says, which is {}. If it takes off from that ground, give --home",
+                    home.against_ground()
+                ),
                 Some(_) => "on the map's ground",
                 None => {
                     "on the map's ground under the first point, since the file names no other place"
                 }
             };
-            self.note(format!("Home is at {:.1} m, {source}.", self.home_m));
+            self.note(format!("Home is at {:.1} m, {source}.", home.height_m));
+            self.course.home = Some(home);
         }
         if self.sunk_m >= 0.05
             && self

@@ -16,7 +16,7 @@ use tussock::Map;
 
 use crate::points::Units;
 use crate::text;
-pub use legs::{Course, Kind, Leg, Stop};
+pub use legs::{Course, Home, Kind, Leg, Stop};
 
 /// What an altitude is measured from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub enum Frame {
     Ellipsoid,
     /// The place of take-off.
     Home,
-    /// The ground under the point. The way to the next is straight.
+    /// The ground under the point. The way to the next may be straight.
     Ground,
     /// The ground, which the vehicle follows on its way there.
     Terrain,
@@ -99,6 +99,7 @@ pub struct Mission {
     rally_points: Vec<Item>,
     /// Whether an item with no altitude keeps the one before it, as in an autopilot's mission.
     holds_altitude: bool,
+    is_litchis: bool,
     notes: Vec<String>,
 }
 
@@ -112,6 +113,7 @@ impl Mission {
             home_height_m: None,
             rally_points: Vec::new(),
             holds_altitude: false,
+            is_litchis: false,
             notes: Vec::new(),
         }
     }

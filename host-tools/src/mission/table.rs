@@ -36,12 +36,13 @@ pub fn read(map: &Map, text: &str, is_latlon: bool) -> Result<Mission> {
     }
     let item = |point: &Point| Item {
         action: Action::Pass {
-            curve_m: point.curve_m,
+            curve_m: point.curve_m.unwrap_or(0.0),
         },
         ..Item::point(point.line, point.pair, point.frame, point.altitude_m)
     };
     Ok(Mission {
         units,
+        is_litchis: points.iter().any(|point| point.curve_m.is_some()),
         ..Mission::new("line", points.iter().map(item).collect())
     })
 }

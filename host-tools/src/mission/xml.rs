@@ -115,7 +115,12 @@ fn kml(document: &Document) -> Result<Mission> {
             }
         }
     }
-    Ok(Mission::new("point", items))
+    let mut mission = Mission::new("point", items);
+    if first_kind(document, &[&["LinearRing"]]).is_some() {
+        let note = "The file's polygons are left out. Draw one as a path to check its outline.";
+        mission.notes.push(note.into());
+    }
+    Ok(mission)
 }
 
 /// `None` for a shape that is clamped to the ground, whose altitudes mean nothing.

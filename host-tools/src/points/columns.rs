@@ -104,7 +104,9 @@ impl Columns {
         let pair = [a * self.pair[0].scale, b * self.pair[1].scale];
         Ok(Point {
             frame,
-            curve_m: value(self.curve)?.map_or(0.0, f64::abs),
+            curve_m: value(self.curve)?
+                .map(f64::abs)
+                .or(self.curve.and(Some(0.0))),
             ..Point::new(pair, value(self.altitude)?)
         })
     }
@@ -129,15 +131,17 @@ impl Column {
         for word in words(field).skip(1) {
             match word.to_lowercase().as_str() {
                 "e7" => scale = 1e-7,
-                "msl" | "amsl" | "asl" | "sea" | "sealevel" | "orthometric" => frame = Frame::Sea,
-                "hae" | "ellipsoid" | "ellipsoidal" => frame = Frame::Ellipsoid,
-                "agl" | "above" | "rel" | "relative" => is_relative = true,
+                "msl" | "amsl" | "asl" | "sea" | "sealevel" | "orthometric" | "geoid" | "egm96"
+                | "egm2008" => frame = Frame::Sea,
+                "hae" | "ellipsoid" | "ellipsoidal" | "wgs84" => frame = Frame::Ellipsoid,
+                "above" | "over" | "rel" | "relative" => is_relative = true,
+                "agl" | "ground" | "terrain" | "ato" | "home" | "takeoff" => is_relative = true,
                 word => scale = named_unit_m(word).unwrap_or(scale),
             }
         }
         ensure!(
             !is_relative || frame != Frame::Map,
-            "{field:?} is not an altitude on the map's datum: rename the column, and use --above"
+            "{field:?} is not an altitude on the map's datum: name it altitude, and add a column altitudemode of 0 for above take-off or 1 for above the ground; or rename it, and fly with --above"
         );
         Ok(Some(Self {
             place,

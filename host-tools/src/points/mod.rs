@@ -66,8 +66,8 @@ pub struct Point {
     pub altitude_m: Option<f64>,
     /// What that is measured from.
     pub frame: Frame,
-    /// How far from it the corner may be cut.
-    pub curve_m: f64,
+    /// How far from it the corner may be cut, if the table has Litchi's column for that.
+    pub curve_m: Option<f64>,
 }
 
 impl Point {
@@ -77,7 +77,7 @@ impl Point {
             pair,
             altitude_m,
             frame: Frame::Map,
-            curve_m: 0.0,
+            curve_m: None,
         }
     }
 }

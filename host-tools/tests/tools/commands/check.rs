@@ -1,7 +1,7 @@
 //! `check`, against brute force.
 
 use fastrand::Rng;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tussock::geo::VerticalDatum::{Ellipsoid, Geoid, Unknown};
 
 use crate::folder::Folder;
@@ -238,7 +238,39 @@ fn home_is_at_the_files_height() {
             let mission = waypoints(south, home_m, &[(16, 3, 0.0, north, 340.0)]);
             let checked = check(&folder, &mission, "--clearance 50");
             assert_least(&checked, least_m);
+            let height_m = if home_m == 0.0 { 100.0 } else { home_m };
+            let home = json!({"height_m": height_m, "above_ground_m": height_m - 100.0, "is_from_file": home_m != 0.0});
+            assert_eq!(checked["home"], home);
         }
+    }
+}
+
+#[test]
+fn a_verdict_says_when_it_rests_on_a_home_above_the_ground() {
+    let (south, north) = (by_mast(-0.02, 0.0), by_mast(0.02, 0.0));
+    let folder = Folder::with("map.tsk", plain().blob(Geoid));
+    for (home_m, given_m, words, rests_on_it) in [
+        (300.0, 200.0, "200.0 m above the map's ground", true),
+        (105.0, 348.0, "5.0 m above the map's ground", true),
+        (105.0, 360.0, "5.0 m above the map's ground", false),
+        (90.0, 370.0, "10.0 m below the map's ground", false),
+    ] {
+        let items = [(22, 3, 0.0, south, given_m), (16, 3, 0.0, north, given_m)];
+        folder.write("mission", waypoints(south, home_m, &items));
+        let out = folder
+            .run("check map.tsk mission --clearance 50")
+            .ok()
+            .to_owned();
+        let (notes, verdict) = out.trim_end().rsplit_once('\n').unwrap();
+        assert!(notes.contains(words), "{out}");
+        assert_eq!(verdict.contains(words), rests_on_it, "{out}");
+    }
+    // From the ground, the first would hit the mast and the second would clear it.
+    for (given_m, doubt) in [(200.0, json!("home_height")), (360.0, Value::Null)] {
+        let items = [(22, 3, 0.0, south, given_m), (16, 3, 0.0, north, given_m)];
+        let checked = check(&folder, &waypoints(south, 1500.0, &items), "--clearance 50");
+        assert_eq!(checked["legs"][0]["doubt"], doubt);
+        assert_eq!(checked["clear"], doubt.is_null());
     }
 }
 
@@ -257,7 +289,7 @@ fn a_landing_on_lower_ground_lowers_home() {
 }
 
 #[test]
-fn a_route_beside_a_track_is_said_to_be_left_out() {
+fn shapes_that_are_not_flown_are_said_to_be_left_out() {
     let folder = Folder::with("map.tsk", plain().blob(Geoid));
     let point = |tag| format!("<{tag} lat='59.88' lon='10.1'><ele>900</ele></{tag}>");
     for (other, is_left_out) in [("rtept", true), ("wpt", false)] {
@@ -265,12 +297,17 @@ fn a_route_beside_a_track_is_said_to_be_left_out() {
         let notes = check(&folder, &gpx, "--clearance 50")["notes"].to_string();
         assert_eq!(notes.contains("routes are left out"), is_left_out);
     }
+    let place = "<altitudeMode>absolute</altitudeMode><coordinates>10.1,59.88,900</coordinates>";
+    let kml = format!("<kml><Point>{place}</Point><LinearRing>{place}</LinearRing></kml>");
+    let notes = check(&folder, &kml, "--clearance 50")["notes"].to_string();
+    assert!(notes.contains("polygons are left out"));
 }
 
 #[test]
-fn an_autopilots_flight_is_no_clearer_than_its_check() {
+fn a_flight_is_no_clearer_than_its_check() {
     let folder = Folder::with("map.tsk", plain().blob(Geoid));
     let (south, north) = (by_mast(-0.02, 0.0), by_mast(0.02, 0.0));
+    let litchi = "latitude,longitude,altitude(m),curvesize(m),altitudemode\n59.88,10.1,60,0,1\n59.92,10.1,60,0,1";
     let leg = |from: u32, to: u32| {
         waypoints(
             south,
@@ -279,6 +316,7 @@ fn an_autopilots_flight_is_no_clearer_than_its_check() {
         )
     };
     for (mission, least_m) in [
+        (litchi.into(), -240.0),
         (leg(10, 10), 60.0),
         (leg(10, 3), -240.0),
         (leg(3, 10), -240.0),
@@ -382,6 +420,8 @@ fn what_is_not_known_is_not_clear() {
     }
     for (datum, name, is_clear) in [
         (Geoid, "alt_hae", false),
+        (Geoid, "alt_wgs84", false),
+        (Ellipsoid, "Height (EGM96)", false),
         (Geoid, "Height above ellipsoid (m)", false),
         (Geoid, "Altitude (m AMSL)", true),
         (Ellipsoid, "alt_msl", false),
@@ -390,6 +430,11 @@ fn what_is_not_known_is_not_clear() {
         folder.write("map.tsk", plain().blob(datum));
         let table = format!("lat,lon,{name}\n59.83,10.05,5000\n59.84,10.05,5000");
         assert_eq!(check(&folder, &table, "--clearance 50")["clear"], is_clear);
+    }
+    for name in ["Height over ground", "alt_terrain", "Altitude (ATO)"] {
+        folder.write("mission", format!("lat,lon,{name}\n59.9,10.1,500"));
+        let outcome = folder.run("check map.tsk mission --clearance 5");
+        outcome.fails(1, "altitudemode");
     }
     folder.write("mission", "lat,lon\n59.9,10.1");
     folder
