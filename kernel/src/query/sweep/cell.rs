@@ -4,6 +4,7 @@ use super::Sweep;
 use super::findings::{END, Mark};
 use super::line::ROUNDING;
 use super::outline::{OutlinePoint, slide};
+use super::plot::NO_VOID;
 use crate::grid::{Level, PARTS, Weights};
 use crate::query::Doubt;
 use crate::table::{Slot, Trust};
@@ -13,7 +14,7 @@ use crate::table::{Slot, Trust};
 #[repr(C)]
 pub(super) struct CellSearch {
     pub corners: [u16; 4],
-    /// The value of a void among them, or else one that no post has.
+    /// The value of a void among them, or else [`NO_VOID`].
     void: u32,
     /// The mark being traced. Tracing `Possible` also finds the greatest gap, and tracing `Certain`
     /// also finds `Surface`.
@@ -95,7 +96,7 @@ impl Sweep<'_> {
             line.slack + cell.dip + line.height(error) + 2 * spread,
             spread,
         );
-        let has_surface = doubt != Some(Doubt::Void) || cell.void != u32::MAX;
+        let has_surface = doubt != Some(Doubt::Void) || cell.void != NO_VOID;
         let mark = if doubt.is_none() && stray < PARTS {
             Mark::Certain
         } else {
@@ -111,7 +112,7 @@ impl Sweep<'_> {
     /// What is unknown in the cell, if anything is. It notes any void among the corners.
     #[inline(never)]
     pub(super) fn doubt_in_cell(&mut self, slot: &Slot) -> Option<Doubt> {
-        self.cell.void = u32::MAX;
+        self.cell.void = NO_VOID;
         if !slot.has_doubts() {
             return None;
         }

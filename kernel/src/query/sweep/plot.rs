@@ -33,6 +33,9 @@ pub(super) struct Plot {
     /// The cell that the search starts from, a row before the plot, and its `across`.
     start: [i32; 2],
     start_across: i32,
+    /// A post matters if the gap there may be over `least`, or if it has the value `void`.
+    least: i32,
+    void: u32,
     /// The cell that was measured first.
     likeliest: [i32; 2],
     stage: Stage,
@@ -44,6 +47,9 @@ pub(super) struct Plot {
     /// The stretch of the leg that is over the plot.
     pub span: Span,
 }
+
+/// No post has this value. An `Option` would leave padding in the search's state, and link `memcpy`.
+pub(super) const NO_VOID: u32 = u32::MAX;
 
 /// A number that grows evenly over a tile.
 #[derive(Default)]
@@ -114,6 +120,52 @@ impl Plot {
         self.cell[0] != self.ends[0] && self.cell[1] != self.ends[1]
     }
 
+    /// Goes along the row to the next cell in the swath with a post that matters, and says whether
+    /// there is one. A scout goes on to the row's end, and each such post raises its bar.
+    #[inline(never)]
+    fn pass_low_cells(&mut self, posts: &[u16]) -> bool {
+        let ([step, _], [across_step, _], [start, row]) =
+            (self.steps, self.across_steps, self.cell);
+        let (mut next, mut across, mut matters) = (start, self.across, false);
+        // Each turn reads the two posts on the near side of the `next` cell.
+        let near_side = i32::from(step < 0);
+        let (upper, lower) = (
+            row * self.side + near_side,
+            posts.get(self.side as usize..).unwrap_or_default(),
+        );
+        let [rise, lower_rise] = self.chord.gradient;
+        let mut chord = (self.chord.at([start + near_side, row])).wrapping_add(lower_rise.min(0));
+        while let Some(&below) = lower.get((upper + next) as usize)
+            && let Some(&above) = posts.get((upper + next) as usize)
+        {
+            let height = i32::from(above.max(below)) * self.gain;
+            let gap = height.wrapping_sub(chord);
+            if gap > self.least
+                || u16::try_from(self.void).is_ok_and(|void| above == void || below == void)
+            {
+                core::hint::cold_path();
+                matters = self.stage != Stage::Unscouted;
+                if matters {
+                    break;
+                } else if height - self.lowest > self.least {
+                    self.least = gap.min(height - self.lowest);
+                    self.likeliest = [if next == start { start } else { next - step }, row];
+                }
+            }
+            if across > 0 || next == self.ends[0] {
+                break;
+            }
+            (next, across) = (next + step, across + across_step);
+            chord = chord.wrapping_add(rise.wrapping_mul(step));
+            // Keeps the compiler from unrolling the loop, which costs more than a short row does.
+            core::hint::black_box(());
+        }
+        if next != start {
+            (self.cell[0], self.across) = (next - step, across - across_step);
+        }
+        matters
+    }
+
     #[inline(always)]
     const fn is_in_swath(&self) -> bool {
         self.across.wrapping_neg() as u32 <= self.width as u32
@@ -153,6 +205,8 @@ impl Sweep<'_> {
         plot.chord.first =
             (line.start - line.dip(END) - line.slack - error).wrapping_add(swath.rise.at(tile));
         plot.lowest = line.lowest(plot.span) - error - 1;
+        let void = (self.lookup.tiles.void_post(slot)).filter(|_| slot.is_bounded());
+        plot.void = void.map_or(NO_VOID, u32::from);
         (plot.gain, plot.likeliest[0]) = (line.height(1).max(1), -1);
         // A ray is after the first contact, which the cells' own order finds soonest.
         plot.stage = match self.found.seeks_contact() || slot.has_doubts() {
@@ -167,40 +221,30 @@ impl Sweep<'_> {
     pub(super) fn next_cell(&mut self, slot: &Slot) -> Option<i32> {
         let plot = &mut self.plot;
         let bar = self.found.bar(plot.span.0);
-        // A cell is passed over unless the gap there may be over this.
-        let mut least = if slot.has_doubts() { i32::MIN } else { bar };
+        // Unknown ground matters however low it is, and only a void post shows it at a glance.
+        plot.least = if slot.has_doubts() && plot.void == NO_VOID {
+            i32::MIN
+        } else {
+            bar
+        };
         if plot.stage != Stage::Scanning {
             plot.rewind();
         }
-        let is_scouting = plot.stage == Stage::Unscouted;
-        plot.stage = if is_scouting {
-            Stage::Scouted
-        } else {
-            Stage::Scanning
-        };
-        let mut likeliest = None;
-        while self.plot.step() {
-            if !self.plot.is_in_swath() {
-                continue;
-            }
-            let (gap, plot) = (self.gap_at_posts(), &mut self.plot);
-            if gap > least && plot.cell != plot.likeliest {
-                if !is_scouting {
-                    // Unknown ground matters however low it is.
-                    if gap <= bar && self.doubt_in_cell(slot).is_none() {
-                        continue;
-                    }
-                    likeliest = Some(self.plot.cell);
-                    break;
-                }
-                let [a, b, c, d] = self.cell.corners;
-                let gap = gap.min(self.line.height(a.max(b).max(c).max(d).into()) - plot.lowest);
-                if gap > least {
-                    (least, plot.likeliest, likeliest) = (gap, plot.cell, Some(plot.cell));
-                }
+        loop {
+            let plot = &mut self.plot;
+            if !plot.step() {
+                (plot.stage == Stage::Unscouted && plot.likeliest[0] >= 0).then_some(())?;
+                (plot.stage, plot.cell) = (Stage::Scouted, plot.likeliest);
+                break;
+            } else if plot.is_in_swath()
+                && plot.pass_low_cells(self.posts)
+                && plot.cell != plot.likeliest
+                && (self.gap_at_posts() > bar || self.doubt_in_cell(slot).is_some())
+            {
+                self.plot.stage = Stage::Scanning;
+                break;
             }
         }
-        self.plot.cell = likeliest?;
         let plot = &mut self.plot;
         for nth in 0..2 {
             plot.square.corner[nth] = plot.origin[nth] + plot.cell[nth] * plot.square.size;
