@@ -122,7 +122,7 @@ pub struct Course {
     pub is_in_degrees: bool,
     /// Its home, if any altitude is measured from there and its height is known.
     pub home: Option<Home>,
-    is_litchis: bool,
+    is_from_litchi: bool,
     noun: &'static str,
 }
 
@@ -137,7 +137,7 @@ impl Course {
     /// Whether a vehicle may keep to its height above the ground along a leg. Litchi's never do.
     pub fn may_follow_ground(&self, leg: &Leg) -> bool {
         let is_above_ground = [leg.from.frame, leg.to.frame] == [Some(Frame::Ground); 2];
-        leg.follows_ground() || is_above_ground && !self.is_litchis
+        leg.follows_ground() || is_above_ground && !self.is_from_litchi
     }
 
     /// Both ends of every leg.
@@ -187,7 +187,7 @@ impl Mission {
                 notes: self.notes.clone(),
                 is_in_degrees: self.units == Units::Degrees,
                 home: None,
-                is_litchis: self.is_litchis,
+                is_from_litchi: self.is_from_litchi,
                 noun: self.noun,
             },
         };

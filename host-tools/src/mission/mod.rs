@@ -99,7 +99,7 @@ pub struct Mission {
     rally_points: Vec<Item>,
     /// Whether an item with no altitude keeps the one before it, as in an autopilot's mission.
     holds_altitude: bool,
-    is_litchis: bool,
+    is_from_litchi: bool,
     notes: Vec<String>,
 }
 
@@ -113,7 +113,7 @@ impl Mission {
             home_height_m: None,
             rally_points: Vec::new(),
             holds_altitude: false,
-            is_litchis: false,
+            is_from_litchi: false,
             notes: Vec::new(),
         }
     }

@@ -42,7 +42,7 @@ pub fn read(map: &Map, text: &str, is_latlon: bool) -> Result<Mission> {
     };
     Ok(Mission {
         units,
-        is_litchis: points.iter().any(|point| point.curve_m.is_some()),
+        is_from_litchi: points.iter().any(|point| point.curve_m.is_some()),
         ..Mission::new("line", points.iter().map(item).collect())
     })
 }
