@@ -79,16 +79,12 @@ impl Map {
             return nominal_m;
         };
         let Vector(x_m, y_m) = if kind == GroundKind::Quadratic {
-            let (x, y) = (
-                across(position.x(), self.width),
-                across(position.y(), self.height),
-            );
-            nominal_m.over_each(quadratic(words, x, y))
+            nominal_m.over_each(quadratic(words, self, position))
         } else {
             cylindrical(
                 kind == GroundKind::Mercator,
                 words,
-                posts(position.y(), self.height),
+                Real::new(parts(position.y(), self.height) as i32, -10),
             )
         };
         // Only a forged georeference gives a size outside this range.
@@ -100,35 +96,34 @@ impl Map {
     }
 }
 
-/// A column or row to a 1,024th of a cell, clamped to the `count` that the map has.
+/// A column or row in 1,024ths of a cell, clamped to the `count` that the map has.
 #[inline(never)]
-fn posts(fixed: i64, count: u32) -> Real {
-    let parts = match (fixed >> 32) as i32 {
+fn parts(fixed: i64, count: u32) -> u32 {
+    match (fixed >> 32) as i32 {
         ..0 => 0,
         post if post as u32 >= count.wrapping_sub(1) => count.wrapping_sub(1) << 10,
         _ => (fixed >> 22) as u32,
-    };
-    Real::new(parts as i32, -10)
-}
-
-/// The same, from -1 to 1 across the map.
-#[inline(never)]
-fn across(fixed: i64, count: u32) -> Real {
-    posts(fixed, count).scaled(1) / Real::whole(count.wrapping_sub(1) as i32) - Real::ONE
-}
-
-fn quadratic(words: &[i32; GROUND_WORDS], x: Real, y: Real) -> Vector {
-    let mut sum = Vector(Real::ONE, Real::ONE);
-    for (&word, &weight) in words.iter().zip(&[Real::ONE, x, y, x * x, x * y, y * y]) {
-        sum = sum.plus(
-            Vector(
-                Real::new((word as i16).into(), -15),
-                Real::new(word >> 16, -15),
-            )
-            .times(weight),
-        );
     }
-    sum
+}
+
+/// [`GroundScale::Quadratic`] plus 1, at a position.
+fn quadratic(words: &[i32; GROUND_WORDS], map: &Map, position: &Position) -> Vector {
+    // From -1 to 1 across the map, in units of 2⁻¹⁵.
+    let across = |fixed: i64, count: u32| {
+        let whole = count.wrapping_sub(1) << 10;
+        (wide::share(parts(fixed, count).min(whole), whole) >> 14) as i32 - (1 << 15)
+    };
+    let (x, y) = (
+        across(position.x(), map.width),
+        across(position.y(), map.height),
+    );
+    let weights = [1 << 15, x, y, (x * x) >> 15, (x * y) >> 15, (y * y) >> 15];
+    let (mut width, mut height) = (1 << 28, 1 << 28);
+    for (&word, &weight) in words.iter().zip(&weights) {
+        width += (i32::from(word as i16) * weight) >> 2;
+        height += ((word >> 16) * weight) >> 2;
+    }
+    Vector(Real::new(width, -28), Real::new(height, -28))
 }
 
 fn cylindrical(is_mercator: bool, words: &[i32; GROUND_WORDS], row: Real) -> Vector {
