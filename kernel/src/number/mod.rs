@@ -10,3 +10,9 @@ pub(crate) use fixed::Convert;
 pub use fixed::{Fixed, Number};
 pub(crate) use real::{Real, Rounding};
 pub(crate) use vector::Vector;
+
+/// Keeps the compiler from unrolling a short loop, which would cost more than it saves.
+#[inline(always)]
+pub(crate) fn keep_rolled() {
+    core::hint::black_box(());
+}

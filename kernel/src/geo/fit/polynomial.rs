@@ -1,6 +1,6 @@
 //! Two polynomials in `u` and `v`, one for the column and one for the row, in 32-bit integers.
 
-use crate::number::{Real, Vector, wide};
+use crate::number::{Real, Vector, keep_rolled, wide};
 
 type Term = [i32; 2];
 
@@ -10,8 +10,7 @@ pub(super) struct Polynomial<'a>(pub &'a [Term]);
 impl Polynomial<'_> {
     pub(super) const MAX_TERMS: usize = 21;
 
-    /// Horner's rule, a degree at a time from the top: each term gains `u` times the one a degree
-    /// above it, and the last of a degree also `v` times the last above.
+    /// Horner's rule twice: in `u` for the terms that have the same power of `v`, and then in `v`.
     #[inline(never)]
     pub(super) fn at(&self, u: i32, v: i32) -> (i32, i32) {
         let plus = |sum: Term, factor: i32, [x, y]: Term| {
@@ -20,21 +19,22 @@ impl Polynomial<'_> {
                 sum[1].wrapping_add(wide::signed_high(y, factor)),
             ]
         };
-        // Those with the same power of `v` are summed first, the highest power first.
-        let degree = match self.0.len() {
-            ..10 => 2,
-            10..21 => 3,
-            _ => 5,
+        let (degree, last) = match self.0.len() {
+            ..10 => (2, 5),
+            10..21 => (3, 9),
+            _ => (5, 20),
         };
-        let (mut total, mut top) = ([0; 2], degree * (degree + 3) / 2);
-        for of_v in (0..=degree).rev() {
-            let term = |index: usize| self.0.get(index).copied().unwrap_or_default();
-            let (mut sum, mut index) = (term(top), top);
-            for power in (of_v..degree).rev() {
-                index -= power + 1;
+        let term = |index: usize| self.0.get(index).copied().unwrap_or_default();
+        let mut total = term(last);
+        for of_v in (0..degree).rev() {
+            let (mut index, mut power) = (last + of_v - degree, degree);
+            let mut sum = term(index);
+            while power > of_v {
+                (index, power) = (index - power, power - 1);
                 sum = plus(term(index), u, sum);
+                keep_rolled();
             }
-            (total, top) = (plus(sum, v, total), top - 1 + usize::from(of_v == 0));
+            total = plus(sum, v, total);
         }
         (total[0], total[1])
     }

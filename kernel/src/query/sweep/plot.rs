@@ -3,7 +3,7 @@
 use super::Sweep;
 use super::findings::END;
 use super::swath::{Span, Square};
-use crate::number::wide;
+use crate::number::{keep_rolled, wide};
 use crate::table::Slot;
 
 /// A square of the map that one tile answers for. Columns and rows are the tile's own.
@@ -157,8 +157,7 @@ impl Plot {
             }
             (next, across) = (next + step, across + across_step);
             chord = chord.wrapping_add(rise.wrapping_mul(step));
-            // Keeps the compiler from unrolling the loop, which costs more than a short row does.
-            core::hint::black_box(());
+            keep_rolled();
         }
         if next != start {
             (self.cell[0], self.across) = (next - step, across - across_step);
