@@ -1,6 +1,6 @@
 //! The nearest point of the solid ground under one triangle. The sphere's centre is at zero.
 
-use super::triple::{Triple, UP, direction, dot, enlarged, less, moved, part};
+use super::triple::{ONE, Triple, UP, direction, dot, enlarged, less, moved, part};
 use crate::number::wide;
 
 /// A distance here is out by less than this.
@@ -64,7 +64,7 @@ impl Prism<'_> {
     pub fn nearest(&self, limit: i32) -> Plane {
         let (shape, [first, middle, last]) = (self.shape, &self.corners);
         if shape.area < ROUNDING {
-            return self.nearest_of_sliver();
+            return self.nearest_of_edges().unwrap_or(Plane::level(0));
         }
         let (out, back) = (middle[2] - first[2], last[2] - middle[2]);
         let (across, down) = if self.is_upper {
@@ -81,8 +81,17 @@ impl Prism<'_> {
             normal,
             distance: -dot(&normal, first),
         };
-        if face.distance >= limit || face.distance < 0 && self.edges_before([0, 0]) == 0 {
+        // Within rounding of a cliff's plane, the centre may be far over its top.
+        let (is_cliff, distance) = (normal[2] < ONE / 8, face.distance);
+        let is_behind = distance < if is_cliff { -ROUNDING } else { 0 };
+        if distance >= limit || is_behind && self.edges_before([0, 0]) == 0 {
             return face;
+        }
+        if is_cliff {
+            return match !is_behind && self.is_before(&face) {
+                true => face,
+                false => self.nearest_of_edges().unwrap_or(face),
+            };
         }
         let foot = [
             part(normal[0], -face.distance),
@@ -104,13 +113,34 @@ impl Prism<'_> {
         }
     }
 
-    /// The same for a triangle that is too thin to be told from its edges.
+    /// The same for the edges and the walls under them, unless the centre is on one.
     #[cold]
-    fn nearest_of_sliver(&self) -> Plane {
+    fn nearest_of_edges(&self) -> Option<Plane> {
         let near = &mut None;
         self.on_edges(0b111, -1, near);
         self.on_edges(0b111, 0, near);
-        (near.filter(|near| near.distance > ROUNDING)).unwrap_or(Plane::level(0))
+        near.filter(|near| near.distance > ROUNDING)
+    }
+
+    /// Whether the centre's foot on a cliff's plane is in the triangle. Seen from above, a
+    /// rounding's width of a cliff is a long way up it.
+    #[cold]
+    fn is_before(&self, Plane { normal, distance }: &Plane) -> bool {
+        // Past a sharp corner, it may seem to be inside both edges.
+        let is_lower = |corner: &Triple| corner[2] < part(normal[2], -distance);
+        (1..3).contains(&self.corners.iter().filter(|it| is_lower(it)).count())
+            && self.edges().into_iter().all(|(from, to)| {
+                let edge = enlarged(&less(to, from));
+                let across = [[1, 2], [2, 0], [0, 1]]
+                    .map(|[i, j]| part(normal[i], edge[j] >> 1) - part(normal[j], edge[i] >> 1));
+                (dot(&across, from) < 0) == self.is_upper
+            })
+    }
+
+    #[inline(always)]
+    const fn edges(&self) -> [(&Triple, &Triple); 3] {
+        let [first, middle, last] = &self.corners;
+        [(first, middle), (middle, last), (last, first)]
     }
 
     /// A bit for each edge that a place is outside of, numbered as the corner that it starts at.
@@ -134,11 +164,7 @@ impl Prism<'_> {
     /// dimensions, or 0 to ignore the edges' slope.
     #[inline(never)]
     fn on_edges(&self, edges: u32, mask: i32, nearest: &mut Option<Plane>) {
-        let [first, middle, last] = &self.corners;
-        for (nth, (from, to)) in [(first, middle), (middle, last), (last, first)]
-            .iter()
-            .enumerate()
-        {
+        for (nth, (from, to)) in self.edges().iter().enumerate() {
             if edges >> nth & 1 == 0 {
                 continue;
             }

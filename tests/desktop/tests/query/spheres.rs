@@ -100,49 +100,76 @@ fn assert_touches(
     );
 }
 
+/// Checks a contact against brute force, and counts it as over the ground, under it, clear or unsure.
+fn check_contact(
+    world: &World,
+    terrain: &Terrain<'_>,
+    is_full: bool,
+    sphere: Sphere,
+    counts: &mut [usize; 4],
+) {
+    let (at, radius_m) = (sphere.centre.position, f64::from(sphere.radius_m));
+    let metres = Metres::round(&world.map, at);
+    let centre = in_space(&metres, sphere.centre);
+    let ground = terrain.height_at(at).estimate();
+    let depth_m = ground.map_or(0.0, |it| f64::from(it.height_m) - centre[2]);
+    let reach_m = depth_m.min(40.0 * metres.cell_m[1]).max(radius_m);
+    let triangles = metres.triangles(terrain, reach_m);
+    let level = terrain
+        .tile_at(at)
+        .map_or(Level(4), |tile| tile.key().level);
+    let tolerance_m = rounding_m(&metres, &triangles, sphere, level);
+    let (touch, distance_m) = (terrain.contact(sphere), signed_distance(&triangles, centre));
+    let context = format!("{sphere:?} gives {touch:?} at {distance_m}");
+    match touch {
+        // On the side of a step, it is as much in the ground as out of it.
+        Touch::Contact(_) if distance_m.abs() < tolerance_m || -distance_m > reach_m => {}
+        Touch::Contact(contact) => {
+            counts[usize::from(distance_m < 0.0)] += 1;
+            assert_touches(&contact, &metres, &triangles, centre, radius_m, tolerance_m);
+        }
+        Touch::Clear => {
+            counts[2] += 1;
+            assert!(distance_m > radius_m, "{context}");
+            assert_misses_the_source(world, &metres, sphere);
+        }
+        Touch::Unsure(doubt) => {
+            counts[3] += 1;
+            assert!(distance_m > radius_m - tolerance_m, "{context}");
+            let error_m = f64::from(terrain.map().unwrap().source_error_m);
+            let is_close = distance_m < radius_m + error_m + 4.0 * tolerance_m;
+            assert!(!is_full || doubt != Doubt::Close || is_close, "{context}");
+        }
+    }
+}
+
 #[test]
 fn a_contact_is_the_nearest_point_of_the_resident_ground() {
     let mut counts = [0; 4];
     on_every_ground(60, |world, terrain, is_full, rng| {
         for _ in 0..25 {
             let sphere = random_sphere(world, terrain, -1.5, rng);
-            let (at, radius_m) = (sphere.centre.position, f64::from(sphere.radius_m));
-            let metres = Metres::round(&world.map, at);
-            let centre = in_space(&metres, sphere.centre);
-            let ground = terrain.height_at(at).estimate();
-            let depth_m = ground.map_or(0.0, |it| f64::from(it.height_m) - centre[2]);
-            let reach_m = depth_m.min(40.0 * metres.cell_m[1]).max(radius_m);
-            let triangles = metres.triangles(terrain, reach_m);
-            let level = terrain
-                .tile_at(at)
-                .map_or(Level(4), |tile| tile.key().level);
-            let tolerance_m = rounding_m(&metres, &triangles, sphere, level);
-            let (touch, distance_m) =
-                (terrain.contact(sphere), signed_distance(&triangles, centre));
-            let context = format!("{sphere:?} gives {touch:?} at {distance_m}");
-            match touch {
-                // On the side of a step, it is as much in the ground as out of it.
-                Touch::Contact(_) if distance_m.abs() < tolerance_m || -distance_m > reach_m => {}
-                Touch::Contact(contact) => {
-                    counts[usize::from(distance_m < 0.0)] += 1;
-                    assert_touches(&contact, &metres, &triangles, centre, radius_m, tolerance_m);
-                }
-                Touch::Clear => {
-                    counts[2] += 1;
-                    assert!(distance_m > radius_m, "{context}");
-                    assert_misses_the_source(world, &metres, sphere);
-                }
-                Touch::Unsure(doubt) => {
-                    counts[3] += 1;
-                    assert!(distance_m > radius_m - tolerance_m, "{context}");
-                    let error_m = f64::from(terrain.map().unwrap().source_error_m);
-                    let is_close = distance_m < radius_m + error_m + 4.0 * tolerance_m;
-                    assert!(!is_full || doubt != Doubt::Close || is_close, "{context}");
-                }
-            }
+            check_contact(world, terrain, is_full, sphere, &mut counts);
         }
     });
     assert!(counts.iter().all(|&count| count > 300), "{counts:?}");
+}
+
+#[test]
+fn a_contact_is_right_at_the_top_and_the_foot_of_a_sheer_cliff() {
+    let (rng, mut counts) = (&mut Rng::with_seed(1), [0; 4]);
+    for rise in [30, 1000, 30_000] {
+        let mut map = Map::new(12, 12, 1.0);
+        map.cell_m = [0.5, 0.25];
+        let world = World::new(map, |_, _| rise * rng.u16(..3));
+        at_full_detail(&world, |terrain| {
+            for _ in 0..3000 {
+                let sphere = random_sphere(&world, terrain, -1.5, rng);
+                check_contact(&world, terrain, true, sphere, &mut counts);
+            }
+        });
+    }
+    assert!(counts[0] > 1000 && counts[1] > 1000, "{counts:?}");
 }
 
 fn assert_misses_the_source(world: &World, metres: &Metres, sphere: Sphere) {
