@@ -110,6 +110,13 @@ impl SplitCell {
         [self.posts[0][quarter & 1], self.posts[1][quarter >> 1 & 1]]
     }
 
+    /// A quarter's level-0 cells along an axis.
+    #[inline(always)]
+    pub const fn span(&self, quarter: usize, axis: usize) -> u32 {
+        let (posts, half) = (&self.posts[axis & 1], quarter >> axis & 1);
+        posts[half + 1] - posts[half]
+    }
+
     /// The quarter that is furthest from the camera.
     #[inline(always)]
     pub const fn furthest(&self) -> usize {

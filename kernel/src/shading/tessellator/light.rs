@@ -47,16 +47,22 @@ impl Light {
         }
     }
 
-    /// What to give [`shade`](Self::shade) for the cells of a level. It is negative where a step
-    /// is much more than a cell, and then their rises must be shifted left beforehand.
+    /// What to give [`slope`] for the cells of a level. It is negative where a step is much more
+    /// than a cell, and then only [`slope_over`](Self::slope_over) will do.
     pub fn shift(&self, level: u32) -> i32 {
         (level as i32 + self.shift).min(31)
     }
 
-    /// The shade of a triangle that rises so many fine steps across its cell, along x and y.
+    /// The slope that rises so many fine steps over so many level-0 cells.
     #[inline(never)]
-    pub fn shade(&self, x: i32, y: i32, shift: u32) -> u8 {
-        let [x, y] = [x, y].map(|rise| (rise << SPARE_BITS).wrapping_shr(shift));
+    pub fn slope_over(&self, rise: i32, cells: u32) -> i32 {
+        let slope = Real::new(rise, SPARE_BITS as i32 - self.shift) / Real::whole(cells as i32);
+        nearest(slope).clamp(-1 << 30, 1 << 30)
+    }
+
+    /// The shade of a triangle with these slopes along x and y.
+    #[inline(never)]
+    pub fn shade(&self, x: i32, y: i32) -> u8 {
         if fits(x, y)
             && let (dot, square) = self.products(x, y, STEEP)
             && let Some(shade) = normalised(dot, square)
@@ -78,6 +84,10 @@ impl Light {
         while square >> 22 != 0 {
             (dot, square) = (dot >> 1, square >> 2);
         }
+        // Along a cell's longer side the gain is small.
+        while (1..1 << 20).contains(&square) {
+            (dot, square) = (dot << 1, square << 2);
+        }
         normalised(dot, square).unwrap_or(0)
     }
 
@@ -90,6 +100,12 @@ impl Light {
             (run * run) as u32 + (x * x) as u32 + (y * y) as u32,
         )
     }
+}
+
+/// The slope that rises so many fine steps across a whole cell.
+#[inline(always)]
+pub(super) const fn slope(rise: i32, shift: i32) -> i32 {
+    (rise << SPARE_BITS).wrapping_shr(shift as u32)
 }
 
 #[inline(always)]

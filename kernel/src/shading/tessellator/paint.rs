@@ -2,10 +2,8 @@
 
 use super::cell::{SplitCell, corners_of};
 use super::corners::{Corner, Corners};
-use super::light::Light;
-use super::space::nearest;
+use super::light::{Light, slope};
 use super::walk::Drawn;
-use crate::number::Real;
 
 /// The vertices of each quarter's lower and upper triangle.
 const TRIANGLES: [[[u8; 3]; 2]; 4] = [
@@ -32,7 +30,6 @@ impl<F: FnMut([&Corner; 3], u8)> Painter<'_, F> {
         let (corners, mut slivers) = (kept.all()?, drawn.slivers);
         let is_clipped = corners.iter().fold(0, |any, it| any | it.too_near) != 0;
         let (furthest, shift) = (cell.furthest(), self.light.shift(cell.level));
-        let (needs_scaling, right_shift) = (cell.is_cut || shift < 0, shift.max(0) as u32);
         for quarter in (0..4).map(|nth| nth ^ furthest) {
             // A sliver is drawn with the first quarter that it runs along.
             let sides = slivers & SIDES_OF[quarter];
@@ -41,13 +38,20 @@ impl<F: FnMut([&Corner; 3], u8)> Painter<'_, F> {
                 continue;
             }
             let [a, b, c, d] = corners_of(&cell.heights, quarter);
-            let mut rises = [d - c, c - a, b - a, d - b];
-            if needs_scaling {
+            let mut slopes = [d - c, c - a, b - a, d - b].map(|rise| slope(rise, shift));
+            if cell.is_cut || shift < 0 {
                 core::hint::cold_path();
-                rises = scaled(rises, cell, quarter, (-shift).max(0));
+                let [across, down] = [0, 1].map(|axis| cell.span(quarter, axis));
+                slopes = [
+                    (d - c, across),
+                    (c - a, down),
+                    (b - a, across),
+                    (d - b, down),
+                ]
+                .map(|(rise, cells)| self.light.slope_over(rise, cells));
             }
-            let lower = self.light.shade(rises[0], rises[1], right_shift);
-            let upper = self.light.shade(rises[2], rises[3], right_shift);
+            let lower = self.light.shade(slopes[0], slopes[1]);
+            let upper = self.light.shade(slopes[2], slopes[3]);
             if sides != 0 {
                 slivers ^= sides;
                 for (side, shade) in [lower, upper, upper, lower].into_iter().enumerate() {
@@ -127,19 +131,4 @@ fn vertices_of(drawn: Drawn) -> u32 {
             | if has_quarter { OF_QUARTER[nth] } else { 0 }
             | if has_side { OF_SIDE[nth] } else { 0 }
     })
-}
-
-/// Shifts a quarter's rises, along x and y in turn, to the left. Where the map's edge cuts the quarter,
-/// it also makes them those of a whole one.
-#[inline(never)]
-fn scaled(mut rises: [i32; 4], cell: &SplitCell, quarter: usize, shift: i32) -> [i32; 4] {
-    for (nth, rise) in rises.iter_mut().enumerate() {
-        let (posts, half) = (&cell.posts[nth & 1], quarter >> (nth & 1) & 1);
-        let run = posts[half + 1] - posts[half];
-        if run != 1 << (cell.level & 31) || shift != 0 {
-            let whole = Real::new(*rise, cell.level as i32 + shift) / Real::whole(run as i32);
-            *rise = nearest(whole).clamp(-1 << 24, 1 << 24);
-        }
-    }
-    rises
 }

@@ -61,6 +61,11 @@ fn above(terrain: &Terrain<'_>, view: View, above_m: f32) -> View {
     view.with_altitude_m(ground.map_or(0.0, |ground| ground.height_m) + above_m)
 }
 
+/// The most that a frame rounds a length by: its unit must span 65,536 steps in 29 bits.
+fn unit_m(map: &Map) -> f32 {
+    map.step_m as f32 / 3000.0
+}
+
 fn random_camera(rng: &mut Rng) -> Camera {
     Camera::new(SCREEN, 20.0 + rng.f32() * 100.0).facing(
         rng.f32() * 360.0,
@@ -72,7 +77,8 @@ fn random_camera(rng: &mut Rng) -> Camera {
 #[test]
 fn a_budget_is_never_exceeded_and_never_opens_a_gap() {
     let (mut tessellator, mut joins, mut full, mut cut) = (Tessellator::new(), 0, 0, 0);
-    random_views(700..790, |terrain, view, rng| {
+    // The last has steps so large that its near plane is rounded.
+    random_views((700..790).chain([1186]), |terrain, view, rng| {
         let map = terrain.map().unwrap();
         for _ in 0..6 {
             let view = above(
@@ -121,7 +127,8 @@ fn a_budget_is_never_exceeded_and_never_opens_a_gap() {
             }
             for (unmatched, ends) in edges.into_values() {
                 joins += usize::from(unmatched == 0);
-                let is_at_near = ends.map(|end| (end.depth_m.to_f32() - near_m).abs() < 0.003);
+                let is_at_near =
+                    ends.map(|end| (end.depth_m.to_f32() - near_m).abs() < 0.003 + unit_m(map));
                 let is_on_edge =
                     |axis: usize, post: u32| ends.iter().all(|end| end.post[axis] == post);
                 let is_by_void = map.void_post.is_some()
@@ -180,63 +187,101 @@ fn a_budget_is_never_exceeded_and_never_opens_a_gap() {
 #[test]
 fn corners_shades_and_drawn_heights_are_where_plain_geometry_puts_them() {
     let mut checked = 0;
-    random_views(800..830, |terrain, view, rng| {
-        let (map, view) = (terrain.map().unwrap(), above(terrain, view, 50.0));
-        let (camera, sun) = (
-            random_camera(rng),
-            Sun::new(rng.f32() * 360.0, 35.0).with_exaggeration(rng.choice([1.0, 3.0]).unwrap()),
-        );
-        let origin = tussock::mesh::Origin::new(map, view.position, view.altitude_m).unwrap();
-        let tessellator = &mut Tessellator::new();
-        for (corners, shade) in drawn(
-            terrain,
-            tessellator,
-            &Shot::new(&view, &camera, &sun).with_triangles(300),
-            64,
-        ) {
-            let triangle @ [a, b, c] = on_map(&corners);
-            if corners
-                .iter()
-                .any(|corner| corner.depth_m < Fixed::whole(10))
-                || upward_cells(&triangle) == 0.0
-            {
-                continue;
+    // In the last three, a sliver of a large cell at the map's edge is steep.
+    random_views(
+        (800..830).chain([1023, 1888, 2348]),
+        |terrain, view, rng| {
+            let (map, view) = (terrain.map().unwrap(), above(terrain, view, 50.0));
+            let (camera, sun) = (
+                random_camera(rng),
+                Sun::new(rng.f32() * 360.0, 35.0)
+                    .with_exaggeration(rng.choice([1.0, 3.0]).unwrap()),
+            );
+            let origin = tussock::mesh::Origin::new(map, view.position, view.altitude_m).unwrap();
+            let tessellator = &mut Tessellator::new();
+            for (corners, shade) in drawn(
+                terrain,
+                tessellator,
+                &Shot::new(&view, &camera, &sun).with_triangles(300),
+                64,
+            ) {
+                let triangle @ [a, b, c] = on_map(&corners);
+                if corners
+                    .iter()
+                    .any(|corner| corner.depth_m < Fixed::whole(10))
+                    || upward_cells(&triangle) == 0.0
+                {
+                    continue;
+                }
+                for corner in corners
+                    .iter()
+                    .filter(|corner| (0..3840).contains(&corner.x) && (0..2560).contains(&corner.y))
+                {
+                    let vertex = origin.locate(
+                        Position::at_post(corner.post[0], corner.post[1]),
+                        corner.height_m.to_f32(),
+                    );
+                    let (point, [x, y]) = (camera.project(vertex.unwrap()).unwrap(), pixel(corner));
+                    // No camera here has a focal length of 700 pixels.
+                    let rounding = unit_m(map) * point.nearness;
+                    assert!(
+                        (point.x - x as f32).hypot(point.y - y as f32) < 0.3 + 700.0 * rounding,
+                        "{corner:?} at {point:?}"
+                    );
+                    assert!(
+                        (point.nearness * corner.depth_m.to_f32() - 1.0).abs() < 1e-3 + rounding
+                    );
+                }
+                let [x, y] = [0, 1].map(|axis| (a[axis] + b[axis] + c[axis]) / 3.0);
+                let height_m = |dx: f64, dy: f64| inside(&triangle, [x + dx, y + dy]).unwrap();
+                let slope =
+                    [(height_m(0.1, 0.0), 0), (height_m(0.0, 0.1), 1)].map(|(on_m, axis)| {
+                        ((on_m - height_m(0.0, 0.0)) * 10.0 / map.cell_m[axis]) as f32
+                    });
+                if slope[0].hypot(slope[1]) < 5.0 {
+                    assert!(
+                        shade.abs_diff(sun.shade_of_slope(slope)) <= 4,
+                        "{shade} for {slope:?} on {triangle:?}, in {sun:?}"
+                    );
+                }
+                let drawn_m: f32 = terrain
+                    .drawn_height_m(tessellator, Position::from_posts(x, y))
+                    .unwrap();
+                let rise_m = (a[2] - b[2]).abs() + (a[2] - c[2]).abs();
+                assert!((f64::from(drawn_m) - height_m(0.0, 0.0)).abs() < 0.02 + rise_m * 1e-4);
+                assert!(upward_cells(&triangle) > 0.0);
+                checked += 1;
             }
-            for corner in corners
-                .iter()
-                .filter(|corner| (0..3840).contains(&corner.x) && (0..2560).contains(&corner.y))
-            {
-                let vertex = origin.locate(
-                    Position::at_post(corner.post[0], corner.post[1]),
-                    corner.height_m.to_f32(),
-                );
-                let (point, [x, y]) = (camera.project(vertex.unwrap()).unwrap(), pixel(corner));
-                assert!(
-                    (point.x - x as f32).hypot(point.y - y as f32) < 0.3,
-                    "{corner:?} at {point:?}"
-                );
-                assert!((point.nearness * corner.depth_m.to_f32() - 1.0).abs() < 1e-3);
-            }
-            let [x, y] = [0, 1].map(|axis| (a[axis] + b[axis] + c[axis]) / 3.0);
-            let height_m = |dx: f64, dy: f64| inside(&triangle, [x + dx, y + dy]).unwrap();
-            let slope = [(height_m(0.1, 0.0), 0), (height_m(0.0, 0.1), 1)]
-                .map(|(on_m, axis)| ((on_m - height_m(0.0, 0.0)) * 10.0 / map.cell_m[axis]) as f32);
-            if slope[0].hypot(slope[1]) < 5.0 {
-                assert!(
-                    shade.abs_diff(sun.shade_of_slope(slope)) <= 4,
-                    "{shade} for {slope:?}"
-                );
-            }
-            let drawn_m: f32 = terrain
-                .drawn_height_m(tessellator, Position::from_posts(x, y))
-                .unwrap();
-            let rise_m = (a[2] - b[2]).abs() + (a[2] - c[2]).abs();
-            assert!((f64::from(drawn_m) - height_m(0.0, 0.0)).abs() < 0.02 + rise_m * 1e-4);
-            assert!(upward_cells(&triangle) > 0.0);
-            checked += 1;
-        }
-    });
+        },
+    );
     assert!(checked > 5000, "{checked}");
+}
+
+#[test]
+fn a_steep_slope_along_the_longer_side_of_a_cell_has_its_shade() {
+    let mut map = Map::new(9, 9, 1.0);
+    map.cell_m = [1.0, 16.0];
+    let (camera, sun) = (
+        Camera::new(SCREEN, 90.0).facing(0.0, -90.0, 0.0),
+        Sun::default(),
+    );
+    for rise in [4, 16, 64, 256] {
+        let world = World::new(map.clone(), |_, y| rise * y as u16);
+        settled(world.blob.as_slice(), EVERYWHERE, |terrain| {
+            let view = EVERYWHERE.with_altitude_m(9000.0);
+            let facets = drawn(
+                terrain,
+                &mut Tessellator::new(),
+                &Shot::new(&view, &camera, &sun),
+                16,
+            );
+            let truth = sun.shade_of_slope([0.0, f32::from(rise) / 16.0]);
+            assert_eq!(facets.len(), 128);
+            for (_, shade) in facets {
+                assert!(shade.abs_diff(truth) <= 4, "{shade} is not {truth}");
+            }
+        });
+    }
 }
 
 #[test]
