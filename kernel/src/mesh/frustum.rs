@@ -1,5 +1,5 @@
 use super::Patch;
-use super::surface::{FINE_BITS, Surface};
+use super::surface::Surface;
 use super::{Coordinate, Mesh, Origin};
 use crate::grid::Area;
 
@@ -45,8 +45,8 @@ impl Frustum {
         let (slot, area) = (patch.tile.slot, patch.area);
         // Posts that stand in for voids can lie outside the bounds of the real ground.
         let is_filled = slot.has_voids() && !slot.marks_voids();
-        let [lowest, highest] = [slot.bounds().lowest, slot.bounds().highest].map(i32::from);
-        let sees = |steps: [i32; 2]| self.sees_box(corners(&self.origin, area, steps));
+        let [lowest, highest] = [slot.bounds().lowest, slot.bounds().highest];
+        let sees = |steps: [u16; 2]| self.sees_box(corners(&self.origin, area, steps));
         // No ground is below post value 0, so no wall shows below that.
         !slot.is_all_void()
             && sees([0, if is_filled { 65_535 } else { highest }])
@@ -79,47 +79,28 @@ impl Mesh<'_> {
     /// The least and greatest corner of a box around its triangles and walls, morphed or not;
     /// `None` if all its posts are void.
     pub fn bounds<T: Coordinate>(&self, origin: &Origin<T>) -> Option<[[T; 3]; 2]> {
-        let (surface, area) = (Surface::of(self.tile), self.area);
-        // Out to the parent's posts, which it morphs between.
-        let [left, top] = surface
-            .index_of([area.left, area.top])
-            .map(|index| index & !1);
-        let [right, bottom] = surface
-            .index_of([area.right - 1, area.bottom - 1])
-            .map(|index| (index | 1) + 1);
-        let (mut lowest, mut highest) = (i32::MAX, -1);
-        for row in top..bottom.min(surface.last[1]) + 1 {
-            let first = row * surface.side;
-            for &post in surface
-                .posts
-                .get(first + left..first + right.min(surface.last[0]) + 1)?
-            {
-                if Some(post) != surface.void_post {
-                    (lowest, highest) = (lowest.min(post.into()), highest.max(post.into()));
-                }
-            }
-        }
-        if lowest > highest || self.is_empty() {
-            return None;
-        }
-        Some(self.with_walls(origin, corners(origin, area, [lowest, highest])))
+        let range = Surface::of(self.tile).range(self.area)?;
+        (!self.is_empty()).then(|| self.box_around(origin, range))
     }
 
-    /// Lowers a box to the feet of its walls.
-    pub(super) fn with_walls<T: Coordinate>(
+    /// The box around ground between two post values, and around its walls.
+    pub(super) fn box_around<T: Coordinate>(
         &self,
         origin: &Origin<T>,
-        [[x, y, z], high]: [[T; 3]; 2],
+        range: [u16; 2],
     ) -> [[T; 3]; 2] {
-        let depth = self.depths.into_iter().fold(0, u32::max) << FINE_BITS;
-        [[x, y.lowered(&origin.axes[1], depth as i32), z], high]
+        let [mut low, high] = corners(origin, self.area, range);
+        if self.walls != 0 {
+            low[1] = T::under(&origin.axes[1], self.floor.min(range[0]));
+        }
+        [low, high]
     }
 }
 
-pub(super) fn corners<T: Coordinate>(
+fn corners<T: Coordinate>(
     origin: &Origin<T>,
     area: Area,
-    [lowest, highest]: [i32; 2],
+    [lowest, highest]: [u16; 2],
 ) -> [[T; 3]; 2] {
     let [east, up, south] = &origin.axes;
     [
@@ -129,7 +110,7 @@ pub(super) fn corners<T: Coordinate>(
     .map(|(x, steps, y)| {
         [
             T::of_post(east, x),
-            T::of_height(up, steps << FINE_BITS),
+            T::of_value(up, steps),
             T::of_post(south, y),
         ]
     })

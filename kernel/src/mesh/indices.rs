@@ -77,14 +77,18 @@ impl Mesh<'_> {
                 let (b, d) = (a + 1, c + 1);
                 let [has_lower, has_upper] = holes.triangles(column, row);
                 if column >= whole
-                    && has_lower
                     && let Some(side) = self.kinked_side(column, row)
                 {
                     let kink = (rims[side as usize] + side.along([column, row])) as u16;
                     let (near, far) = if side == Side::Right { (b, c) } else { (c, b) };
-                    emit([near, a, kink], side == Side::Bottom);
-                    emit([a, kink, far], side == Side::Right);
-                    emit([kink, far, d], side == Side::Bottom);
+                    let [has_near, has_far] = side.join(has_upper, has_lower);
+                    if has_near {
+                        emit([near, a, kink], side == Side::Bottom);
+                    }
+                    if has_far {
+                        emit([a, kink, far], side == Side::Right);
+                        emit([kink, far, d], side == Side::Bottom);
+                    }
                     continue;
                 }
                 if has_lower {
@@ -96,7 +100,7 @@ impl Mesh<'_> {
             }
         }
         for side in Side::ALL {
-            if self.depths[side as usize] != 0 {
+            if self.has_wall(side) {
                 self.each_of_wall(side, rims[side as usize] as u16, &holes, &mut emit);
             }
         }

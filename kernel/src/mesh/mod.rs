@@ -58,18 +58,20 @@ pub struct Mesh<'a> {
     tiles: &'a Tiles<'a>,
     tile: Tile<'a>,
     area: Area,
-    /// How many steps the wall on each [`Side`] hangs down; 0 where there is none.
-    depths: [u32; 4],
+    /// A bit for each [`Side`] that has a wall, and the post value that the walls end just under.
+    walls: u8,
+    floor: u16,
 }
 
 impl<'a> Patch<'a> {
-    /// Its mesh. This looks along its four sides at the patches next to it.
+    /// Its mesh. This may look along its four sides at the patches next to it.
     pub fn mesh(&self) -> Mesh<'a> {
         Mesh {
             tiles: self.tiles(),
             tile: self.tile,
             area: self.area,
-            depths: self.wall_depths(),
+            walls: self.walls(),
+            floor: self.floor(),
         }
     }
 
@@ -77,9 +79,9 @@ impl<'a> Patch<'a> {
     /// triangles, but indices of its own, and does not suit [morph heights](Mesh::morph_heights).
     pub fn lean_mesh(&self) -> Mesh<'a> {
         let mut mesh = self.mesh();
-        for (side, depth) in Side::ALL.into_iter().zip(&mut mesh.depths) {
-            if *depth != 0 && self.is_flush(side) {
-                *depth = 0;
+        for side in Side::ALL {
+            if mesh.has_wall(side) && self.is_flush(side) {
+                mesh.walls ^= 1 << side as u8;
             }
         }
         mesh
@@ -102,7 +104,7 @@ impl<'a> Patch<'a> {
     /// worked out across the tile's edges, so they change whenever a tile arrives next to it.
     pub fn shape_generation(&self) -> u32 {
         let own = mix(mix(0, self.tiles().opening()), self.tile.slot.stamp());
-        self.wall_depths().into_iter().fold(own, mix)
+        mix(own, self.floor().into())
     }
 }
 
@@ -161,11 +163,7 @@ impl<'a> Mesh<'a> {
                 right: all.right.min(left + span),
                 bottom: all.bottom.min(top + span),
             };
-            for (side, depth) in Side::ALL.into_iter().zip(&mut piece.depths) {
-                if side.distance(piece.area, all) != 0 {
-                    *depth = 0;
-                }
-            }
+            piece.walls &= Side::set(Side::ALL.map(|side| side.distance(piece.area, all) == 0));
             left += span;
             if left >= all.right {
                 (left, top) = (all.left, top + span);
@@ -176,6 +174,10 @@ impl<'a> Mesh<'a> {
 
     const fn is_empty(&self) -> bool {
         self.tile.slot.is_all_void()
+    }
+
+    const fn has_wall(&self, side: Side) -> bool {
+        self.walls >> side as u8 & 1 != 0
     }
 
     fn level(&self) -> u32 {
@@ -223,7 +225,7 @@ impl<'a> Mesh<'a> {
     /// How many vertices follow the grid for a side: the feet of its wall, or else its kinks.
     fn rim_len(&self, side: Side) -> usize {
         let posts = side.along(self.grid());
-        if self.depths[side as usize] != 0 {
+        if self.has_wall(side) {
             posts
         } else if self.is_cut(side) {
             posts - 1

@@ -3,11 +3,10 @@
 //! A vertex is blended from its own tile towards its parent *as that is drawn*, which is blended
 //! towards its own parent in turn. So a tile arrives as the very surface that it replaces.
 
-use super::frustum::corners;
 use super::ring::between;
 use super::{Coordinate, FINE_BITS, Mesh, Origin, Patch, Patches, Ring, Slopes, Surface, WHOLE};
 use crate::buffer::{ShortBuffer, front};
-use crate::grid::{Level, PARTS, Position, Weights, coarsen};
+use crate::grid::{Area, Level, PARTS, Position, Weights, coarsen};
 use crate::number::{Real, Rounding, Vector, wide};
 use crate::plan::{View, ViewId, Watcher};
 use crate::table::{Spot, Tile, Tiles};
@@ -29,8 +28,10 @@ pub struct Morph {
     /// longer side.
     sides: [u32; 2],
     rings: [Ring; Level::COARSEST.0 as usize],
-    /// The depth of every wall, if neighbours may be blended towards tiles that disagree.
-    wall_depth: Option<u32>,
+    /// Whether neighbours may be blended towards tiles that disagree.
+    is_uneven: bool,
+    /// The lowest of all resident ground.
+    lowest: u16,
 }
 
 impl Morph {
@@ -60,17 +61,14 @@ impl Morph {
             sides: [x_m, y_m]
                 .map(|side_m| (side_m / longer_m).scaled(31).to_whole(Rounding::Down) as u32 + 1),
             rings,
-            wall_depth: None,
+            is_uneven: false,
+            lowest: tiles.range()[0],
         };
         // Chains that are cut short may end on different ancestors.
         let is_cut = |patch: Patch<'_>| morph.chain(tiles, patch.tile(), drop).is_full();
-        if !tiles.has_even_detail
+        morph.is_uneven = !tiles.has_even_detail
             || tiles.iter().any(is_odd)
-            || Patches::new(tiles, Some(watcher)).any(is_cut)
-        {
-            let [lowest, highest] = tiles.range();
-            morph.wall_depth = Some(u32::from(highest.saturating_sub(lowest)) + 1);
-        }
+            || Patches::new(tiles, Some(watcher)).any(is_cut);
         Some(morph)
     }
 
@@ -97,16 +95,38 @@ impl Morph {
         })
     }
 
+    /// Whether a level's vertices in and round an area all have their own heights.
+    #[inline(never)]
+    fn is_whole(&self, area: Area, level: u32) -> bool {
+        let furthest = |first: u32, last: u32, eye: i32| {
+            let [first, last] =
+                [first >> level, last.div_ceil(1 << level)].map(|post| (post << level << 8) as i32);
+            if eye - first > last - eye {
+                first
+            } else {
+                last
+            }
+        };
+        let corner = [
+            furthest(area.left, area.right, self.eye[0]),
+            furthest(area.top, area.bottom, self.eye[1]),
+        ];
+        self.blend_at(level, corner) == WHOLE
+    }
+
     /// A patch's mesh, with walls only where it may differ from its neighbours once blended.
     pub fn mesh<'a>(&self, patch: &Patch<'a>) -> Mesh<'a> {
-        let Some(wall_depth) = self.wall_depth else {
-            return patch.lean_mesh();
+        let (tile, geometry) = (patch.tile, patch.tile.geometry);
+        let mut mesh = match self.is_uneven {
+            true => patch.mesh(),
+            false => patch.lean_mesh(),
         };
-        let mesh = patch.mesh();
-        Mesh {
-            depths: mesh.depths.map(|depth| depth.min(1) * wall_depth),
-            ..mesh
+        // A blend towards cells that are larger than the tile brings in ground from outside it.
+        let mut levels = tile.slot.level() + geometry.cells_log2..geometry.root.level;
+        if self.is_uneven || !levels.all(|level| self.is_whole(tile.area(), level)) {
+            mesh.floor = mesh.floor.min(self.lowest);
         }
+        mesh
     }
 
     /// [`Mesh::positions`], blended.
@@ -130,9 +150,8 @@ impl Morph {
                 T::of_post(south, y),
             ]
         };
-        mesh.finish(out, [0; 2], position, |[x, y, z], depth| {
-            [x, y.lowered(up, depth), z]
-        });
+        let foot = T::under(up, mesh.floor);
+        mesh.finish(out, [0; 2], position, |[x, _, z]| [x, foot, z]);
         Ok(out)
     }
 
@@ -159,11 +178,11 @@ impl Morph {
         if chain.len() == 1 || mesh.is_empty() {
             return mesh.bounds(origin);
         }
-        let range = match self.wall_depth {
-            Some(_) => mesh.tiles.range(),
-            None => [chain.last()?.lowest, chain.last()?.highest],
+        let range = match self.is_uneven {
+            true => mesh.tiles.range(),
+            false => [chain.last()?.lowest, chain.last()?.highest],
         };
-        Some(mesh.with_walls(origin, corners(origin, mesh.area, range.map(i32::from))))
+        Some(mesh.box_around(origin, range))
     }
 
     /// Gives each vertex a blend of values, each under 2²³, that are made from slopes.
@@ -206,23 +225,8 @@ impl Morph {
     ) -> Chain<T> {
         let (mut chain, area) = (Chain::new(), tile.area());
         while chain.push(of(tile)).is_ok() {
-            let level = tile.slot.level();
-            // The corner furthest from the eye, rounded outwards to this level's posts.
-            let furthest = [
-                (area.left, area.right, self.eye[0]),
-                (area.top, area.bottom, self.eye[1]),
-            ]
-            .map(|(first, last, eye)| {
-                let [first, last] = [first >> level, last.div_ceil(1 << level)]
-                    .map(|post| (post << level << 8) as i32);
-                if eye - first > last - eye {
-                    first
-                } else {
-                    last
-                }
-            });
             match tiles.tile_covering(tile.slot.node().parent()) {
-                Some(parent) if self.blend_at(level, furthest) < WHOLE => tile = parent,
+                Some(parent) if !self.is_whole(area, tile.slot.level()) => tile = parent,
                 _ => break,
             }
         }

@@ -38,8 +38,8 @@ mod sealed {
         fn of_height(axis: &Self::Axis, fine: i32) -> Self;
         /// The same for a whole post value, and quicker.
         fn of_value(axis: &Self::Axis, value: u16) -> Self;
-        /// Moves it down by at least some fine steps.
-        fn lowered(self, axis: &Self::Axis, fine: i32) -> Self;
+        /// That of a step or so under a post value.
+        fn under(axis: &Self::Axis, value: u16) -> Self;
     }
 
     #[derive(Clone, Copy, Debug)]
@@ -81,8 +81,8 @@ impl Sealed for f32 {
     }
 
     #[inline]
-    fn lowered(self, axis: &FloatAxis, fine: i32) -> Self {
-        self - fine as Self * axis.scale
+    fn under(axis: &FloatAxis, value: u16) -> Self {
+        Self::of_height(axis, (i32::from(value) - 1) << FINE_BITS)
     }
 }
 
@@ -105,10 +105,9 @@ impl Sealed for i32 {
     }
 
     #[inline]
-    fn lowered(self, axis: &IntegerAxis, fine: i32) -> Self {
-        // Two units more, for the rounding on both sides of the seam.
-        let depth = (i64::from(fine).saturating_mul(axis.scale) >> HEIGHT_SHIFT) + 2;
-        self.saturating_sub(saturate(depth))
+    fn under(axis: &IntegerAxis, value: u16) -> Self {
+        // A unit more, in case a step is less than one.
+        Self::of_height(axis, (Self::from(value) - 1) << FINE_BITS) - 1
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Side;
 use crate::grid::{Area, Node, TileKey, Walk};
 use crate::plan::{Candidate, Watcher};
-use crate::table::{Tile, Tiles};
+use crate::table::{Slot, Tile, Tiles};
 
 /// A square of the map, and the tile whose surface covers it. Draw it with [`mesh`](Self::mesh).
 #[derive(Clone, Copy)]
@@ -32,6 +32,11 @@ impl<'a> Patch<'a> {
 
     pub(super) const fn tiles(&self) -> &'a Tiles<'a> {
         self.tiling.tiles
+    }
+
+    /// Whether every tile's posts are those of one ground, voids aside.
+    pub(super) const fn do_tiles_agree(&self) -> bool {
+        self.tiling.do_tiles_agree
     }
 
     /// Calls `visit` with the area and tile of each of the view's patches along one side.
@@ -92,13 +97,20 @@ pub struct Patches<'a> {
 struct Tiling<'a> {
     tiles: &'a Tiles<'a>,
     view: Option<&'a Watcher>,
+    do_tiles_agree: bool,
 }
 
 impl<'a> Patches<'a> {
     /// For a view, or with none the finest that are resident.
-    pub(crate) const fn new(tiles: &'a Tiles<'a>, view: Option<&'a Watcher>) -> Self {
+    pub(crate) fn new(tiles: &'a Tiles<'a>, view: Option<&'a Watcher>) -> Self {
+        let is_stored = |slot: &Slot| !(slot.is_edited() || slot.is_dirty());
+        let do_tiles_agree = tiles.has_even_detail && tiles.index.slots().iter().all(is_stored);
         Self {
-            tiling: Tiling { tiles, view },
+            tiling: Tiling {
+                tiles,
+                view,
+                do_tiles_agree,
+            },
             walk: Walk::new(tiles.geometry.root),
         }
     }

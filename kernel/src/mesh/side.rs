@@ -12,6 +12,11 @@ pub(crate) enum Side {
 impl Side {
     pub const ALL: [Self; 4] = [Self::Left, Self::Top, Self::Right, Self::Bottom];
 
+    /// A bit for each side of which something is true.
+    pub const fn set([left, top, right, bottom]: [bool; 4]) -> u8 {
+        left as u8 | (top as u8) << 1 | (right as u8) << 2 | (bottom as u8) << 3
+    }
+
     /// Whether it is the side away from post (0, 0).
     pub const fn is_far(self) -> bool {
         matches!(self, Self::Right | Self::Bottom)
@@ -21,7 +26,7 @@ impl Side {
         Self::ALL[self as usize ^ 2]
     }
 
-    const fn runs_along_x(self) -> bool {
+    pub const fn runs_along_x(self) -> bool {
         matches!(self, Self::Top | Self::Bottom)
     }
 

@@ -1,4 +1,4 @@
-use crate::grid::{Weights, coarsen};
+use crate::grid::{Area, Weights, coarsen};
 use crate::table::Tile;
 
 /// Heights between posts are in 256ths of a step, which an `f32` still holds exactly.
@@ -61,6 +61,28 @@ impl<'a> Surface<'a> {
         self.posts
             .get(row.min(self.last[1]) * self.side + column.min(self.last[0]))
             .copied()
+    }
+
+    /// The lowest and highest of the posts that an area is drawn from, morphed or not; `None` if
+    /// all are void.
+    #[inline(never)]
+    pub fn range(&self, area: Area) -> Option<[u16; 2]> {
+        // Out to the parent's posts, which it morphs between.
+        let outwards = (2 << self.level) - 1;
+        let ([left, top], [right, bottom]) = (
+            self.index_of([area.left, area.top]).map(|it| it & !1),
+            (self.index_of([area.right + outwards, area.bottom + outwards])).map(|it| it & !1),
+        );
+        let (mut lowest, mut highest) = (u16::MAX, 0);
+        for row in top..bottom.min(self.last[1]) + 1 {
+            let first = row * self.side;
+            for &post in (self.posts).get(first + left..first + right.min(self.last[0]) + 1)? {
+                if Some(post) != self.void_post {
+                    (lowest, highest) = (lowest.min(post), highest.max(post));
+                }
+            }
+        }
+        (lowest <= highest).then_some([lowest, highest])
     }
 
     /// The fine height of the vertex at a level-0 post.

@@ -2,7 +2,7 @@
 
 use core::cell::Cell;
 
-use super::surface::{FINE_BITS, Surface};
+use super::surface::Surface;
 use super::{Coordinate, Mesh, Origin, Side, Slopes};
 use crate::buffer::{ShortBuffer, front};
 use crate::grid::Position;
@@ -25,12 +25,10 @@ impl<'a> Mesh<'a> {
             [T::of_post(&east, x), height, T::of_post(&south, y)]
         };
         let done = self.positions_on_posts(&surface, origin, out);
-        self.finish(
-            out,
-            done.unwrap_or_default(),
-            position,
-            |[x, y, z], depth| [x, y.lowered(&up, depth), z],
-        );
+        let foot = T::under(&up, self.floor);
+        self.finish(out, done.unwrap_or_default(), position, |[x, _, z]| {
+            [x, foot, z]
+        });
         Ok(out)
     }
 
@@ -45,7 +43,7 @@ impl<'a> Mesh<'a> {
         let out = front(out, self.vertex_count())?;
         let (surface, up) = (Surface::of(self.tile), origin.axes[1]);
         let height = |place| T::of_height(&up, surface.morphed_vertex(place));
-        self.finish(out, [0; 2], height, |y, depth| y.lowered(&up, depth));
+        self.finish(out, [0; 2], height, |_| T::under(&up, self.floor));
         Ok(out)
     }
 
@@ -98,7 +96,7 @@ impl<'a> Mesh<'a> {
             }
         }
         let between = |[x, y]: [u32; 2]| value(slopes.at(Position::at_post(x, y)));
-        self.finish(out, done, between, |top, _| top);
+        self.finish(out, done, between, |top| top);
         Ok(out)
     }
 
@@ -117,7 +115,7 @@ impl<'a> Mesh<'a> {
         value: impl Fn([u32; 2]) -> T,
     ) -> Result<&'b [T], ShortBuffer> {
         let out = front(out, self.vertex_count())?;
-        self.finish(out, [0; 2], value, |top, _| top);
+        self.finish(out, [0; 2], value, |top| top);
         Ok(out)
     }
 
@@ -149,7 +147,7 @@ impl<'a> Mesh<'a> {
     ) -> Option<[usize; 2]> {
         let (area, [east, up, south], [stride, _]) = (self.area, origin.axes, self.grid());
         let ([left, top], [columns, rows]) = self.on_posts(surface);
-        let posts = surface.posts.get(top * surface.side + left..)?;
+        let posts = surface.posts.get(top * surface.side..)?;
         let vertices = Cell::from_mut(out).as_slice_of_cells();
         let along = |first: u32, index: usize| first + ((index as u32) << surface.level);
 
@@ -158,9 +156,11 @@ impl<'a> Mesh<'a> {
         for (column, vertex) in first_row.iter().enumerate() {
             vertex.as_array_of_cells()[0].set(T::of_post(&east, along(area.left, column)));
         }
-        for row in 0..rows {
-            let posts = posts.get(row * surface.side..)?.get(..columns)?;
-            let vertices = vertices.get(row * stride..)?.get(..columns)?;
+        let lines = posts.chunks_exact(surface.side.max(1));
+        for (row, (posts, vertices)) in
+            (0..rows).zip(lines.zip(vertices.chunks_exact(stride.max(1))))
+        {
+            let (posts, vertices) = (posts.get(left..)?.get(..columns)?, vertices.get(..columns)?);
             let z = T::of_post(&south, along(area.top, row));
             for ((vertex, &post), above) in vertices.iter().zip(posts).zip(first_row) {
                 vertex.set([above.get()[0], T::of_value(&up, post), z]);
@@ -173,13 +173,13 @@ impl<'a> Mesh<'a> {
     }
 
     /// Fills in all but the grid's first `done` columns and rows. `value` takes a level-0 post,
-    /// and `foot` the vertex at the top of a wall and the wall's depth in fine steps.
+    /// and `foot` the vertex at the top of a wall.
     pub(super) fn finish<T: Copy>(
         &self,
         out: &mut [T],
         done: [usize; 2],
         value: impl Fn([u32; 2]) -> T,
-        foot: impl Fn(T, i32) -> T,
+        foot: impl Fn(T) -> T,
     ) -> Option<()> {
         let grid @ [columns, rows] = self.grid();
         let (surface, mut rest) = out.split_at_mut_checked(columns * rows)?;
@@ -191,13 +191,18 @@ impl<'a> Mesh<'a> {
         for side in Side::ALL {
             let (rim, after) = rest.split_at_mut_checked(self.rim_len(side))?;
             rest = after;
-            let depth = (self.depths[side as usize] << FINE_BITS) as i32;
-            if depth != 0 {
+            if self.has_wall(side) {
                 let [column, row] = Self::on_side(side, grid, 0);
-                let (mut top, stride) = (row * columns + column, side.along([1, columns]));
-                for vertex in rim {
-                    *vertex = foot(*surface.get(top)?, depth);
-                    top += stride;
+                let lower = |(vertex, top): (&mut T, &T)| *vertex = foot(*top);
+                if side.runs_along_x() {
+                    rim.iter_mut()
+                        .zip(surface.get(row * columns..)?)
+                        .for_each(lower);
+                } else {
+                    let lines = surface.chunks_exact(columns.max(1));
+                    for (vertex, line) in rim.iter_mut().zip(lines) {
+                        lower((vertex, line.get(column)?));
+                    }
                 }
             } else {
                 for (nth, vertex) in rim.iter_mut().enumerate() {

@@ -8,7 +8,8 @@ use crate::model::{Built, check_seams, filled, indices, random_frames, upward_ce
 #[test]
 fn the_mesh_is_the_surface_that_queries_answer_from() {
     let (mut parts_of_cells, mut voids) = (0, 0);
-    random_frames(0..60, |terrain, rng| {
+    // In the last four, the map's edge cuts a leaf's cell that has a void corner.
+    random_frames((0..60).chain([1891, 1911, 1976, 2266]), |terrain, rng| {
         let map = terrain.map().unwrap();
         for patch in terrain.finest_patches() {
             let (built, area) = (Built::new(map, &patch.mesh(), 0.0), patch.area());

@@ -98,54 +98,58 @@ fn neither_ground_nor_light_pops_as_tiles_come_and_go() {
 #[test]
 fn morphed_and_lean_meshes_have_no_gap_and_stay_in_their_bounds() {
     let (mut steps, mut walls) = (0, [0; 2]);
-    // The last two have radii of under a cell, with more levels above than are blended.
-    random_views((900..960).chain([10_948, 20_920]), |terrain, view, rng| {
-        let (map, morph) = (terrain.map().unwrap(), terrain.morph(&view).unwrap());
-        let built = |mesh: Mesh<'_>| Built::new(map, &mesh, 0.0);
-        let lean: Vec<_> = terrain
-            .patches(view.id)
-            .map(|patch| built(patch.lean_mesh()))
-            .collect();
-        walls[0] += lean.iter().map(|built| built.walls.len()).sum::<usize>();
-        walls[1] += terrain
-            .patches(view.id)
-            .map(|patch| built(patch.mesh()).walls.len())
-            .sum::<usize>();
-        let mut meshes = Vec::new();
-        for mesh in terrain.patches(view.id).map(|patch| morph.mesh(&patch)) {
-            let origin = corner_origin(map);
-            let vertices = filled(mesh.vertex_count(), |out| {
-                morph.positions(&mesh, &origin, out).unwrap().len()
-            });
-            let built = Built::of(
-                map,
-                &mesh,
-                vertices.iter().map(|it| it.map(f64::from)).collect(),
-            );
-            let bounds = morph.bounds(&mesh, &origin);
-            for index in indices(&mesh).as_flattened().iter().step_by(5) {
-                let ([low, high], up) = (bounds.unwrap(), vertices[usize::from(*index)][1]);
-                assert!(
-                    (low[1] - 0.01..=high[1] + 0.01).contains(&up),
-                    "{up} in {low:?} to {high:?}"
+    // Two have no far field, so that level 1 is drawn on the root. The last two have radii of under
+    // a cell, with more levels above than are blended.
+    random_views(
+        (900..960).chain([7289, 8098, 10_948, 20_920]),
+        |terrain, view, rng| {
+            let (map, morph) = (terrain.map().unwrap(), terrain.morph(&view).unwrap());
+            let built = |mesh: Mesh<'_>| Built::new(map, &mesh, 0.0);
+            let lean: Vec<_> = terrain
+                .patches(view.id)
+                .map(|patch| built(patch.lean_mesh()))
+                .collect();
+            walls[0] += lean.iter().map(|built| built.walls.len()).sum::<usize>();
+            walls[1] += terrain
+                .patches(view.id)
+                .map(|patch| built(patch.mesh()).walls.len())
+                .sum::<usize>();
+            let mut meshes = Vec::new();
+            for mesh in terrain.patches(view.id).map(|patch| morph.mesh(&patch)) {
+                let origin = corner_origin(map);
+                let vertices = filled(mesh.vertex_count(), |out| {
+                    morph.positions(&mesh, &origin, out).unwrap().len()
+                });
+                let built = Built::of(
+                    map,
+                    &mesh,
+                    vertices.iter().map(|it| it.map(f64::from)).collect(),
                 );
+                let bounds = morph.bounds(&mesh, &origin);
+                for index in indices(&mesh).as_flattened().iter().step_by(5) {
+                    let ([low, high], up) = (bounds.unwrap(), vertices[usize::from(*index)][1]);
+                    assert!(
+                        (low[1] - 0.01..=high[1] + 0.01).contains(&up),
+                        "{up} in {low:?} to {high:?}"
+                    );
+                }
+                if let Some([a, b, c]) = rng.choice(&built.ground) {
+                    let [x, y, up] = [0, 1, 2].map(|axis| (a[axis] + b[axis] + c[axis]) / 3.0);
+                    let answer_m: Option<f32> =
+                        terrain.morphed_height_m(&morph, Position::from_posts(x, y));
+                    assert!(
+                        answer_m.map_or(map.void_post.is_some(), |answer_m| (f64::from(answer_m)
+                            - up)
+                            .abs()
+                            < map.step_m),
+                        "{answer_m:?} for {up}"
+                    );
+                }
+                meshes.push(built);
             }
-            if let Some([a, b, c]) = rng.choice(&built.ground) {
-                let [x, y, up] = [0, 1, 2].map(|axis| (a[axis] + b[axis] + c[axis]) / 3.0);
-                let answer_m: Option<f32> =
-                    terrain.morphed_height_m(&morph, Position::from_posts(x, y));
-                assert!(
-                    answer_m.map_or(map.void_post.is_some(), |answer_m| (f64::from(answer_m)
-                        - up)
-                        .abs()
-                        < map.step_m),
-                    "{answer_m:?} for {up}"
-                );
-            }
-            meshes.push(built);
-        }
-        steps += check_seams(&meshes, rng) + check_seams(&lean, rng);
-    });
+            steps += check_seams(&meshes, rng) + check_seams(&lean, rng);
+        },
+    );
     assert!(
         steps > 1000 && walls[0] * 3 < walls[1] * 2,
         "{steps}, {walls:?}"
