@@ -293,9 +293,10 @@ fn interpolated<const N: usize>(
 ) -> [i32; N] {
     let part = |rise: i32, parts: u32| wide::signed_high(rise << 7, (parts << 9) as i32);
     core::array::from_fn(|nth| {
-        first[nth]
-            + part(middle[nth] - first[nth], weights.long)
-            + part(last[nth] - middle[nth], weights.short)
+        let [first, middle, last] = [first[nth], middle[nth], last[nth]];
+        let sum = first + part(middle - first, weights.long) + part(last - middle, weights.short);
+        // Rounding down twice can go under all three.
+        sum.max(first.min(middle).min(last))
     })
 }
 

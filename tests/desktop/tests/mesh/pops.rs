@@ -98,10 +98,10 @@ fn neither_ground_nor_light_pops_as_tiles_come_and_go() {
 #[test]
 fn morphed_and_lean_meshes_have_no_gap_and_stay_in_their_bounds() {
     let (mut steps, mut walls) = (0, [0; 2]);
-    // Two have no far field, so that level 1 is drawn on the root. The last two have radii of under
-    // a cell, with more levels above than are blended.
+    // Two have no far field, so that level 1 is drawn on the root. One has a flat sea that is blended
+    // five times. The last two have radii of under a cell, with more levels above than are blended.
     random_views(
-        (900..960).chain([7289, 8098, 10_948, 20_920]),
+        (900..960).chain([7289, 8098, 10_568, 10_948, 20_920]),
         |terrain, view, rng| {
             let (map, morph) = (terrain.map().unwrap(), terrain.morph(&view).unwrap());
             let built = |mesh: Mesh<'_>| Built::new(map, &mesh, 0.0);
