@@ -147,8 +147,11 @@ impl Plot {
                 matters = self.stage != Stage::Unscouted;
                 if matters {
                     break;
-                } else if height - self.lowest > self.least {
-                    self.least = gap.min(height - self.lowest);
+                }
+                // A post beyond the leg's end only seems high, but a cell beside it may still matter.
+                let gap = gap.min(height - self.lowest);
+                if gap > self.least || self.likeliest[0] < 0 {
+                    self.least = self.least.max(gap);
                     self.likeliest = [if next == start { start } else { next - step }, row];
                 }
             }

@@ -184,3 +184,16 @@ fn a_glide_meets_a_ramp_where_arithmetic_says() {
         assert!((answer.rise_at_m - 25_000.0).abs() < 0.1);
     });
 }
+
+#[test]
+fn a_descent_that_ends_just_inside_a_tile_is_measured_to_its_end() {
+    // The ground falls by 10 m in a cell, and the line by 12. A bump in the first tile is nearer to
+    // the line than any post that the line passes in the second.
+    let post = |x, _| 1000 - 10 * x as u16 + 3 * u16::from(x == 31);
+    let world = World::new(tussock::Map::new(97, 9, 10.0), post);
+    at_full_detail(&world, |terrain| {
+        let from = Point::new(Position::at_post(0, 4), 1200.0);
+        let answer = terrain.clearance(Climb::new(from, 90.0, 327.5, -1.2));
+        assert!((-134.5..-134.48).contains(&answer.rise_m), "{answer:?}");
+    });
+}
