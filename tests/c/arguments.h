@@ -186,12 +186,34 @@ static void NAMED(flights)(void) {
     BAD(NAMED(tussock_glide_reach)(open, &stalled, near, 4)), HOLDS(near[1] == 0);
     BAD(NAMED(tussock_glide_reach)(open, &glide, NULL, 4));
     BAD(NAMED(tussock_load_glide_reach)(NULL, &glide, far, 4)), HOLDS(far[1] == 0);
+    OK(NAMED(tussock_load_glide)(open, NULL, &glide, near)), HOLDS(near[0] > 0);
+    BAD(NAMED(tussock_load_glide)(open, NULL, &glide, NULL));
+    BAD(NAMED(tussock_load_glide)(open, &inquiry, &stalled, near)), HOLDS(near[0] == 0);
+
+    // A terrain with nowhere to read from is given what each inquiry asks for.
+    void *memory;
+    tussock_t *fed = make(33, 3, 1, 1, &memory);
+    tussock_request_t request;
+    while (tussock_request(fed, &request) == 1) OK(tussock_deliver(fed, &request, blob + request.offset, request.bytes));
+    inquiry.reads = 0, frames = 0;
+    while ((code = NAMED(tussock_load_glide)(fed, &inquiry, &glide, near)) == TUSSOCK_ERR_BUSY && ++frames < 100) {
+        HOLDS(inquiry.has_request && near[0] == 0);
+        OK(tussock_deliver(fed, &inquiry.request, blob + inquiry.request.offset, inquiry.request.bytes));
+    }
+    OK(code), HOLDS(frames > 2 && !inquiry.has_request);
+    OK(NAMED(tussock_load_glide_reach)(open, &glide, far, 1)), HOLDS(near[0] == far[0]);
+    GIVES(TUSSOCK_ERR_BUSY, NAMED(tussock_load_clearance)(fed, &inquiry, &climb, &framed));
+    NOWHERE(NAMED(tussock_load_clearance)(fed, &inquiry, &unset, &framed)), HOLDS(!inquiry.has_request);
+    free(memory);
 
     const TYPE(tussock_point) higher = {here, high + 30 * metre};
     TYPE(tussock_difference) offset = {0}, above;
     BAD(NAMED(tussock_above_ground)(open, &offset, &higher, &above));
-    UNKNOWN(NAMED(tussock_arm)(open, &off, &offset)), NULLS_1(tussock_arm, &from, &offset);
+    UNKNOWN(NAMED(tussock_arm)(shut, &from, &offset)), GIVES(TUSSOCK_STATE_PENDING, offset.state);
+    NULLS_1(tussock_arm, &from, &offset);
     OK(NAMED(tussock_arm)(open, &from, &offset));
+    UNKNOWN(NAMED(tussock_above_ground)(open, &offset, &off, &above));
+    GIVES(TUSSOCK_STATE_OUTSIDE, above.state), HOLDS(*(N *)&above < -high);
     OK(NAMED(tussock_above_ground)(open, &offset, &higher, &above));
     HOLDS(*(N *)&above > 29 * metre && *(N *)&above < 31 * metre);
     OK(NAMED(tussock_along_grid)(open, &here, 10 * metre, 0, near)), HOLDS(near[1] < -9 * metre);

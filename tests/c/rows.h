@@ -40,4 +40,15 @@ static void rows(void) {
     GIVES(256, tussock_read_palette(terrain, colours, 256));
     HOLDS(memcmp(colours + 3 * 128, coloured + bytes - 512 + 5, 3 * 128) == 0);
     free(memory);
+
+    // Posts that are not whole metres above 0.
+    file = fopen("scaled.tsk", "rb");
+    const size_t scaled_bytes = fread(coloured, 1, sizeof coloured, file);
+    fclose(file);
+    tussock_map_t map;
+    terrain = make(33, 3, 1, 1, &memory);
+    OK(tussock_open_memory(terrain, coloured, scaled_bytes)), OK(tussock_map(terrain, &map));
+    OK(tussock_load_height(terrain, &here, &height)), GIVES(0, tussock_row_posts(terrain, &row, posts, colours, 1));
+    HOLDS(map.offset_m < 0 && fabs(map.offset_m + posts[0] * map.step_m - height.height_m) < 0.01);
+    free(memory);
 }

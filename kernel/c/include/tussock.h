@@ -181,8 +181,9 @@ typedef struct tussock_map_t {
     double cell_m[2];
     // The x and y of its first post.
     double origin_m[2];
-    // The step that its heights come in.
+    // A stored post of value p is `offset_m + p * step_m` high.
     double step_m;
+    double offset_m;
     // Posts in a row, and rows.
     uint32_t width;
     uint32_t height;
@@ -382,8 +383,11 @@ typedef struct tussock_cast_t {
 
 // A question that is being answered over several frames. Start with all of it zero but `reads`.
 typedef struct tussock_inquiry_t {
-    // The most tiles to read in one call.
+    // The most tiles to read in one call. With 0, for DMA and storage tasks, the reads are yours.
     uint32_t reads;
+    // Whether such a call has left one in `request`. Deliver or fail it before you call again.
+    bool has_request;
+    tussock_request_t request;
     uint64_t opaque[52];
 } tussock_inquiry_t;
 
@@ -413,8 +417,8 @@ typedef struct tussock_safe_altitude_t {
 
 // A difference of two heights, and the map's error in it. A reading's own error is extra.
 typedef struct tussock_difference_t {
+    // Unless the state is KNOWN, it is minus infinity and its error is infinite.
     float height_m;
-    // It is infinite if the call failed.
     float error_m;
     tussock_state_t state;
 } tussock_difference_t;
@@ -721,6 +725,8 @@ typedef struct tussock_cast_fixed_t {
 
 typedef struct tussock_inquiry_fixed_t {
     uint32_t reads;
+    bool has_request;
+    tussock_request_t request;
     uint64_t opaque[52];
 } tussock_inquiry_fixed_t;
 
@@ -1144,6 +1150,8 @@ int tussock_cast(const tussock_t *terrain,
 // With a null `inquiry` it makes all the reads that it needs. With one, it makes no more than that
 // allows, and returns TUSSOCK_ERR_BUSY until it has the answer: call it again each frame. The
 // question is taken at the first of those calls, and the call after the answer asks afresh.
+// To drop a question, zero the inquiry. After a failed read, the next call goes on with coarser
+// ground there.
 
 // tussock_clearance() at full detail.
 int tussock_load_clearance(tussock_t *terrain,
@@ -1188,6 +1196,13 @@ int tussock_load_glide_reach(tussock_t *terrain,
                              const tussock_glide_t *glide,
                              float *reach_m,
                              size_t count);
+
+// The same on the first track alone, as a long question that can take an inquiry. The reach is
+// 0 until it is answered.
+int tussock_load_glide(tussock_t *terrain,
+                       tussock_inquiry_t *inquiry,
+                       const tussock_glide_t *glide,
+                       float *reach_m);
 
 // The lowest altitude that keeps `clearance_m` over all the ground within `half_width_m` of a
 // route. The way home is a route of two positions.
@@ -1502,7 +1517,7 @@ int tussock_morphed_bounds(const tussock_mesh_t *mesh,
 // Writes `count` heights along a row, as the post values that are stored, and as many colours.
 // It returns how many places were blank: void, off the map or not loaded. A tile that is not in
 // is stood in for by its nearest ancestor, so these are to draw by and not to fly by. Colours
-// are 0 without tussock_use_classes().
+// are 0 without tussock_use_classes(), and tussock_map() has the scale of the posts.
 int tussock_row_posts(const tussock_t *terrain,
                       const tussock_row_t *row,
                       uint16_t *posts,
@@ -1664,6 +1679,11 @@ int tussock_load_glide_reach_fixed(tussock_t *terrain,
                                    const tussock_glide_fixed_t *glide,
                                    int32_t *reach_mm,
                                    size_t count);
+
+int tussock_load_glide_fixed(tussock_t *terrain,
+                             tussock_inquiry_fixed_t *inquiry,
+                             const tussock_glide_fixed_t *glide,
+                             int32_t *reach_mm);
 
 int tussock_safe_altitude_fixed(const tussock_t *terrain,
                                 const tussock_position_t *route,

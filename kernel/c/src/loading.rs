@@ -146,6 +146,17 @@ impl Answer for tussock_request_t {
     }
 }
 
+impl From<Request> for tussock_request_t {
+    #[inline(always)]
+    fn from(request: Request) -> Self {
+        Self {
+            offset: request.extent().offset,
+            bytes: request.extent().len,
+            opaque: Sealed::new(request),
+        }
+    }
+}
+
 /// For DMA and storage tasks, in place of opening and loading: the next read worth making. The
 /// first two open the map. It returns 1 if there is one, and 0 if not.
 ///
@@ -156,14 +167,7 @@ pub extern "C" fn tussock_request(
     terrain: Mut<tussock_t>,
     request: Out<tussock_request_t>,
 ) -> c_int {
-    request.answer(|| {
-        let request = terrain.get()?.terrain.request().ok_or(0)?;
-        Ok(tussock_request_t {
-            offset: request.extent().offset,
-            bytes: request.extent().len,
-            opaque: Sealed::new(request),
-        })
-    })
+    request.answer(|| Ok(terrain.get()?.terrain.request().ok_or(0)?.into()))
 }
 
 /// Answers a request with its bytes; any after them are ignored. It checks them, decodes one tile

@@ -30,7 +30,7 @@ pub struct tussock_row_t {
 /// Writes `count` heights along a row, as the post values that are stored, and as many colours.
 /// It returns how many places were blank: void, off the map or not loaded. A tile that is not in
 /// is stood in for by its nearest ancestor, so these are to draw by and not to fly by. Colours
-/// are 0 without tussock_use_classes().
+/// are 0 without tussock_use_classes(), and tussock_map() has the scale of the posts.
 #[unsafe(no_mangle)]
 pub extern "C" fn tussock_row_posts(
     terrain: In<tussock_t>,

@@ -24,8 +24,9 @@ pub struct tussock_map_t {
     pub cell_m: [f64; 2],
     /// The x and y of its first post.
     pub origin_m: [f64; 2],
-    /// The step that its heights come in.
+    /// A stored post of value p is `offset_m + p * step_m` high.
     pub step_m: f64,
+    pub offset_m: f64,
     /// Posts in a row, and rows.
     pub width: u32,
     pub height: u32,
@@ -57,6 +58,7 @@ pub extern "C" fn tussock_map(terrain: In<tussock_t>, map: Out<tussock_map_t>) -
             cell_m: map.cell_m,
             origin_m: map.origin_m,
             step_m: map.step_m,
+            offset_m: map.offset_m,
             width: map.width,
             height: map.height,
             tile_posts: map.tile_size.posts() as u8,

@@ -4,7 +4,9 @@ use core::ffi::c_int;
 
 use tussock::{Altimeter, Doubt, Glide, Ground, Position};
 
+use super::inquiries::{ask, tussock_inquiry_t};
 use super::lines::tussock_point_t;
+use super::points::tussock_height_t;
 use super::{INFINITY, K, N, ZERO, checked, inward, outward, ruler};
 use crate::boundary::{Answer, In, Mut, Out, Outcome, require, returning};
 use crate::codes::*;
@@ -29,6 +31,26 @@ pub struct tussock_glide_t {
     pub bearing_deg: N,
 }
 
+impl tussock_glide_t {
+    #[inline(always)]
+    fn get(&self) -> Outcome<Glide<K>> {
+        let is_sane = self.ratio > ZERO
+            && self.airspeed_m_s > ZERO
+            && self.margin_m >= ZERO
+            && self.half_width_m >= ZERO;
+        checked(self.from.altitude_m).and(require(is_sane))?;
+        Ok(Glide::new(
+            self.from.get()?,
+            inward(self.ratio),
+            inward(self.airspeed_m_s),
+        )
+        .with_wind_m_s([checked(self.wind_m_s[0])?, checked(self.wind_m_s[1])?])
+        .with_margin_m(inward(self.margin_m))
+        .with_half_width_m(inward(self.half_width_m))
+        .with_bearing_deg(checked(self.bearing_deg)?))
+    }
+}
+
 /// Has `work` fill an array, which is all 0 if anything fails.
 #[inline(always)]
 fn reach(
@@ -37,20 +59,7 @@ fn reach(
     count: usize,
     work: impl FnOnce(Glide<K>, &mut [K]) -> Outcome<()>,
 ) -> c_int {
-    let glide = glide.get().and_then(|it| {
-        let is_sane = it.ratio > ZERO
-            && it.airspeed_m_s > ZERO
-            && it.margin_m >= ZERO
-            && it.half_width_m >= ZERO;
-        checked(it.from.altitude_m).and(require(is_sane))?;
-        Ok(
-            Glide::new(it.from.get()?, inward(it.ratio), inward(it.airspeed_m_s))
-                .with_wind_m_s([checked(it.wind_m_s[0])?, checked(it.wind_m_s[1])?])
-                .with_margin_m(inward(it.margin_m))
-                .with_half_width_m(inward(it.half_width_m))
-                .with_bearing_deg(checked(it.bearing_deg)?),
-        )
-    });
+    let glide = glide.get().and_then(tussock_glide_t::get);
     returning(|| {
         let reach_m = reach_m.array(count)?;
         reach_m.fill(ZERO);
@@ -90,6 +99,22 @@ pub extern "C" fn load_glide_reach(
         let it = terrain.get()?;
         (it.terrain.load_glide_reach(&mut it.source, glide, reach_m))
             .map_err(|error| code_of(&error))
+    })
+}
+
+/// The same on the first track alone, as a long question that can take an inquiry. The reach is
+/// 0 until it is answered.
+#[unsafe(export_name = named!("tussock_load_glide"))]
+pub extern "C" fn load_glide(
+    terrain: Mut<tussock_t>,
+    inquiry: Mut<tussock_inquiry_t>,
+    glide: In<tussock_glide_t>,
+    reach_m: Out<N>,
+) -> c_int {
+    reach_m.fill(ZERO, || {
+        Ok([outward(ask::<5, _>(terrain, inquiry, || {
+            glide.get()?.get()
+        })?)])
     })
 }
 
@@ -184,38 +209,44 @@ pub extern "C" fn load_safe_altitude(
 /// A difference of two heights, and the map's error in it. A reading's own error is extra.
 #[repr(C)]
 pub struct tussock_difference_t {
+    /// Unless the state is KNOWN, it is minus infinity and its error is infinite.
     pub height_m: N,
-    /// It is infinite if the call failed.
     pub error_m: N,
     pub state: tussock_state_t,
 }
 
 impl Answer for tussock_difference_t {
     const BLANK: Self = Self {
-        height_m: ZERO,
+        height_m: -INFINITY,
         error_m: INFINITY,
         state: TUSSOCK_STATE_UNANSWERED,
     };
+
+    fn code(&self) -> c_int {
+        self.state.code()
+    }
 }
 
+/// What `work` makes of the ground under a point, as a height and its error; or why that is unknown.
 #[inline(always)]
-fn difference(height_m: K, error_m: K) -> Outcome<tussock_difference_t> {
-    let (height_m, error_m) = (outward(height_m), outward(error_m));
+fn difference(
+    terrain: &tussock_t,
+    point: &tussock_point_t,
+    work: impl FnOnce(Ground<K>, K) -> [K; 2],
+) -> Outcome<tussock_difference_t> {
+    let height = terrain.survey::<K>().height_at(point.position.get()?);
+    let Some(ground) = height.known() else {
+        return Ok(tussock_difference_t {
+            state: tussock_height_t::from(height).state,
+            ..Answer::BLANK
+        });
+    };
+    let [height_m, error_m] = work(ground, inward(point.altitude_m)).map(outward);
     require(error_m < INFINITY).map(|()| tussock_difference_t {
         height_m,
         error_m,
         state: TUSSOCK_STATE_KNOWN,
     })
-}
-
-#[inline(always)]
-fn ground(terrain: &In<tussock_t>, point: &tussock_point_t) -> Outcome<Ground<K>> {
-    (terrain
-        .get()?
-        .survey::<K>()
-        .height_at(point.position.get()?)
-        .known())
-    .ok_or(TUSSOCK_ERR_UNKNOWN)
 }
 
 /// Takes the offset from a vehicle's own altitudes to the map's, while it stands on the ground.
@@ -228,9 +259,10 @@ pub extern "C" fn arm(
     offset: Out<tussock_difference_t>,
 ) -> c_int {
     offset.answer(|| {
-        let point = standing.get()?;
-        let armed = Altimeter::armed(ground(&terrain, point)?, inward(point.altitude_m));
-        difference(armed.offset_m, armed.error_m)
+        difference(terrain.get()?, standing.get()?, |ground, reading_m| {
+            let armed = Altimeter::armed(ground, reading_m);
+            [armed.offset_m, armed.error_m]
+        })
     })
 }
 
@@ -243,14 +275,16 @@ pub extern "C" fn above_ground(
     above: Out<tussock_difference_t>,
 ) -> c_int {
     above.answer(|| {
-        let (offset, point) = (offset.get()?, flying.get()?);
+        let offset = offset.get()?;
         require(offset.state == TUSSOCK_STATE_KNOWN)?;
         let altimeter = Altimeter {
             offset_m: inward(offset.height_m),
             error_m: inward(offset.error_m),
         };
-        let found = altimeter.above(ground(&terrain, point)?, inward(point.altitude_m));
-        difference(found.height_m, found.error_m)
+        difference(terrain.get()?, flying.get()?, |ground, reading_m| {
+            let found = altimeter.above(ground, reading_m);
+            [found.height_m, found.error_m]
+        })
     })
 }
 

@@ -7,6 +7,8 @@
 //! With a null `inquiry` it makes all the reads that it needs. With one, it makes no more than that
 //! allows, and returns TUSSOCK_ERR_BUSY until it has the answer: call it again each frame. The
 //! question is taken at the first of those calls, and the call after the answer asks afresh.
+//! To drop a question, zero the inquiry. After a failed read, the next call goes on with coarser
+//! ground there.
 
 use core::ffi::c_int;
 
@@ -18,14 +20,18 @@ use super::lines::{
 use super::{K, KIND, N, inward};
 use crate::boundary::{In, Mut, Out, Outcome, Sealable, Sealed};
 use crate::codes::*;
+use crate::loading::tussock_request_t;
 use crate::memory::tussock_t;
 use crate::positions::tussock_position_t;
 
 /// A question that is being answered over several frames. Start with all of it zero but `reads`.
 #[repr(C)]
 pub struct tussock_inquiry_t {
-    /// The most tiles to read in one call.
+    /// The most tiles to read in one call. With 0, for DMA and storage tasks, the reads are yours.
     pub reads: u32,
+    /// Whether such a call has left one in `request`. Deliver or fail it before you call again.
+    pub has_request: bool,
+    pub request: tussock_request_t,
     pub opaque: Sealed<52>,
 }
 
@@ -38,22 +44,34 @@ impl<Q: Clone, const NUMBER: u64> Sealable for Asked<Q, NUMBER> {
 }
 
 #[inline(always)]
-fn ask<const NUMBER: u64, Q: Question>(
+pub(super) fn ask<const NUMBER: u64, Q: Question>(
     terrain: Mut<tussock_t>,
     inquiry: Mut<tussock_inquiry_t>,
-    question: Q,
+    question: impl FnOnce() -> Outcome<Q>,
 ) -> Outcome<Q::Answer> {
-    let it = terrain.get()?;
+    let mut inquiry = inquiry.get();
+    if let Ok(inquiry) = &mut inquiry {
+        inquiry.has_request = false;
+    }
+    let (question, it) = (question()?, terrain.get()?);
     it.map()?;
-    let Ok(inquiry) = inquiry.get() else {
+    let Ok(inquiry) = inquiry else {
         return (it.terrain.load_answer(&mut it.source, question)).map_err(|error| code_of(&error));
     };
-    let budget = Budget::tiles(inquiry.reads);
     let Asked::<Q, NUMBER>(asked) = inquiry.opaque.get_or(|| Asked(Inquiry::new(question)));
-    let answer = it.terrain.pursue(asked, &mut it.source, budget);
-    let answer = answer
-        .map_err(|error| code_of(&error))?
-        .ok_or(TUSSOCK_ERR_BUSY)?;
+    let answer = match inquiry.reads {
+        0 => {
+            if let Some(request) = it.terrain.request_for(asked) {
+                (inquiry.has_request, inquiry.request) = (true, request.into());
+            }
+            asked.answer()
+        }
+        reads => (it
+            .terrain
+            .pursue(asked, &mut it.source, Budget::tiles(reads)))
+        .map_err(|error| code_of(&error))?,
+    };
+    let answer = answer.ok_or(TUSSOCK_ERR_BUSY)?;
     inquiry.opaque.forget();
     Ok(answer)
 }
@@ -66,7 +84,7 @@ pub extern "C" fn load_clearance(
     climb: In<tussock_climb_t>,
     clearance: Out<tussock_clearance_t>,
 ) -> c_int {
-    clearance.answer(|| Ok(ask::<1, _>(terrain, inquiry, climb.get()?.get()?)?.into()))
+    clearance.answer(|| Ok(ask::<1, _>(terrain, inquiry, || climb.get()?.get())?.into()))
 }
 
 /// tussock_highest_in() at full detail.
@@ -79,11 +97,12 @@ pub extern "C" fn load_highest_in(
     highest: Out<tussock_highest_t>,
 ) -> c_int {
     highest.answer(|| {
-        Ok(ask::<2, _>(
-            terrain,
-            inquiry,
-            Rectangle::<K>::new(corner.position()?, opposite.position()?),
-        )?
+        Ok(ask::<2, _>(terrain, inquiry, || {
+            Ok(Rectangle::<K>::new(
+                corner.position()?,
+                opposite.position()?,
+            ))
+        })?
         .into())
     })
 }
@@ -99,11 +118,13 @@ pub extern "C" fn load_highest_along(
     highest: Out<tussock_highest_t>,
 ) -> c_int {
     highest.answer(|| {
-        Ok(ask::<3, _>(
-            terrain,
-            inquiry,
-            Corridor::new(from.position()?, to.position()?, inward(half_width_m)),
-        )?
+        Ok(ask::<3, _>(terrain, inquiry, || {
+            Ok(Corridor::new(
+                from.position()?,
+                to.position()?,
+                inward(half_width_m),
+            ))
+        })?
         .into())
     })
 }
@@ -119,11 +140,13 @@ pub extern "C" fn load_sight(
     sight: Out<tussock_sight_t>,
 ) -> c_int {
     sight.answer(|| {
-        Ok(ask::<4, _>(
-            terrain,
-            inquiry,
-            Sightline::new(from.get()?.get()?, to.get()?.get()?, earth_of(earth)?),
-        )?
+        Ok(ask::<4, _>(terrain, inquiry, || {
+            Ok(Sightline::new(
+                from.get()?.get()?,
+                to.get()?.get()?,
+                earth_of(earth)?,
+            ))
+        })?
         .into())
     })
 }
