@@ -2,7 +2,7 @@
 
 use core::ffi::{c_int, c_void};
 
-use tussock::{Budget, Request, TileSize, storage};
+use tussock::{Budget, LoadError, Request, TileSize, storage};
 
 use crate::boundary::{Answer, In, Mut, Out, Outcome, Sealable, Sealed, require};
 use crate::codes::*;
@@ -94,7 +94,7 @@ pub extern "C" fn tussock_close(terrain: Mut<tussock_t>) -> c_int {
 /// it again, so a frame loop can log it and carry on.
 #[unsafe(no_mangle)]
 pub extern "C" fn tussock_load(terrain: Mut<tussock_t>, max_reads: u32) -> c_int {
-    load(terrain, max_reads, u32::MAX)
+    terrain.change(|it| count(it.terrain.load(&mut it.source, Budget::tiles(max_reads))))
 }
 
 /// The same, but it starts no further read once it has read `max_bytes`.
@@ -104,20 +104,17 @@ pub extern "C" fn tussock_load_bytes(
     max_reads: u32,
     max_bytes: u32,
 ) -> c_int {
-    load(terrain, max_reads, max_bytes)
+    let budget = Budget::tiles(max_reads).with_bytes(max_bytes);
+    // As a `dyn` it has a loop of its own, so each call has the kernel's inlined.
+    terrain.change(|it| {
+        let source: &mut dyn tussock::Source<Error = c_int> = &mut it.source;
+        count(it.terrain.load(source, budget))
+    })
 }
 
-// As the only caller of the kernel's loop, this has it inlined.
-#[inline(never)]
-fn load(terrain: Mut<tussock_t>, max_reads: u32, max_bytes: u32) -> c_int {
-    let budget = Budget::tiles(max_reads).with_bytes(max_bytes);
-    let Ok(it) = terrain.get() else {
-        return TUSSOCK_ERR_ARGUMENT;
-    };
-    match it.terrain.load(&mut it.source, budget) {
-        Ok(reads) => reads as c_int,
-        Err(error) => code_of(&error),
-    }
+#[inline(always)]
+fn count(reads: Result<u32, LoadError<c_int>>) -> Outcome<c_int> {
+    reads.map(u32::cast_signed).map_err(|error| code_of(&error))
 }
 
 /// One read that a terrain wants. It holds no pointer, so it can be copied to another task.
