@@ -15,6 +15,8 @@ use crate::render::{ReliefOptions, relief_of};
 const PICTURE_PIXELS: u16 = 840;
 /// Shared among the legs by their lengths.
 const SAMPLES: f64 = 1500.0;
+/// Numbers that would be nearer than this to another, in an SVG's units, are left out.
+const LABEL_GAP: f64 = 36.0;
 
 /// A point of a leg, for drawing.
 struct Sample {
@@ -53,6 +55,7 @@ pub fn report(blob: &BlobFile, mission_name: &str, checked: &Checked) -> Result<
         plan = plan(blob, checked, &samples)?,
         profile = profile(checked, &samples)?,
         table = table,
+        width_m = checked.width_m,
         notes = cells("li", &checked.notes),
     ))
 }
@@ -109,6 +112,36 @@ fn samples(blob: &BlobFile, checked: &Checked) -> Result<Vec<Vec<Sample>>> {
 fn path(points: impl Iterator<Item = [f64; 2]>) -> String {
     let points = points.filter(|[x, y]| (x + y).is_finite());
     points.map(|[x, y]| format!(" {x:.2},{y:.2}")).collect()
+}
+
+/// The items' numbers at the ends of the legs, with those of unclear legs placed first.
+fn numbers(
+    checked: &Checked,
+    samples: &[Vec<Sample>],
+    pixel: impl Fn(&Sample) -> Option<[f64; 2]>,
+) -> String {
+    let mut legs = Vec::from_iter(checked.legs.iter().zip(samples));
+    legs.sort_by_key(|(leg, _)| leg.clear);
+    let ends = legs
+        .into_iter()
+        .flat_map(|(CheckedLeg { leg, .. }, samples)| {
+            [
+                (leg.from.number, samples.first()),
+                (leg.to.number, samples.last()),
+            ]
+        });
+    let (mut placed, mut svg) = (Vec::<[f64; 2]>::new(), String::new());
+    for (number, [x, y]) in ends.filter_map(|(number, end)| number.zip(pixel(end?))) {
+        if (x + y).is_finite()
+            && placed
+                .iter()
+                .all(|[a, b]| (a - x).hypot(b - y) >= LABEL_GAP)
+        {
+            placed.push([x, y]);
+            svg += &format!("<text x={x:.0} y={y:.0} dy=-8 text-anchor=middle>{number}</text>");
+        }
+    }
+    svg
 }
 
 /// The posts around a route, with room for its loiters.
@@ -201,7 +234,7 @@ fn plan(blob: &BlobFile, checked: &Checked, samples: &[Vec<Sample>]) -> Result<S
             writeln!(svg, "<polyline class='{class} worst' points='{dot}'/>")?;
         }
     }
-    Ok(svg + "</svg>")
+    Ok(svg + &numbers(checked, samples, |it| it.posts.map(pixel)) + "</svg>")
 }
 
 fn profile(checked: &Checked, samples: &[Vec<Sample>]) -> Result<String> {
@@ -230,9 +263,9 @@ fn profile(checked: &Checked, samples: &[Vec<Sample>]) -> Result<String> {
     };
     let ([right, bottom], km) = (SIZE, total_m / 1000.0);
     let mut svg = format!(
-        "<svg viewBox='-60 -10 790 284' role=img aria-label='The profile'><g text-anchor=end>\
-         <text x=-6 y=5>{high_m:.0} m</text><text x=-6 y={bottom}>{low_m:.0} m</text>\
-         <text x={right} y=270>{km:.2} km</text></g>"
+        "<svg viewBox='-100 -32 845 312' role=img aria-label='The profile'><g text-anchor=end>\
+         <text x=-16 y=5>{high_m:.0} m</text><text x=-16 y={bottom}>{low_m:.0} m</text>\
+         <text x={right} y=274>{km:.2} km</text></g>"
     );
     for known in all
         .split(|it| it.ground_m.is_nan())
@@ -259,5 +292,5 @@ fn profile(checked: &Checked, samples: &[Vec<Sample>]) -> Result<String> {
             class(leg.clear)
         )?;
     }
-    Ok(svg + "</svg>")
+    Ok(svg + &numbers(checked, samples, |it| Some(pixel(it, it.altitude_m))) + "</svg>")
 }

@@ -44,7 +44,8 @@ pub fn run(args: &Args) -> Result<()> {
         say(format_args!(
             "static POOL: ConstStaticCell<Pool<{posts}, {slots}>> = ConstStaticCell::new(Pool::new());\n\
              const CONFIG: Config = Config::new().with_radius_m({:?});\n\
-             const BUDGET: Budget = Budget::tiles({}); // at {} frames a second",
+             const BUDGET: Budget = Budget::tiles({}); // at {} frames a second\n\
+             // In C: static uint64_t memory[TUSSOCK_BYTES({posts}, {slots}, 1, 0) / 8];",
             options.radius_m as f32, options.tiles_a_frame, options.fps
         ))?;
     }

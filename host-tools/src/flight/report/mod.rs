@@ -59,7 +59,19 @@ impl Flight {
         // A few cells at least, so that there is something to draw.
         let margin_m = (2.0 * self.options.radius_m + self.route.length_m() / 25.0)
             .max(8.0 * map.cell_m[0].max(map.cell_m[1]));
-        (self.route.area(map, margin_m))
+        // The page's map is about square, and a straight flight would leave most of it blank.
+        let squared = |area: Area| {
+            let cells = [area.right - area.left, area.bottom - area.top].map(f64::from);
+            let side_m = (cells[0] * map.cell_m[0]).max(cells[1] * map.cell_m[1]);
+            let [x, y] = [0, 1].map(|axis| (side_m / map.cell_m[axis] - cells[axis]) as u32 / 2);
+            map.area().intersection(Area {
+                left: area.left.saturating_sub(x),
+                top: area.top.saturating_sub(y),
+                right: area.right + x,
+                bottom: area.bottom + y,
+            })
+        };
+        (self.route.area(map, margin_m).and_then(squared))
             .filter(|area| area.left < area.right && area.top < area.bottom)
             .unwrap_or(map.area())
     }

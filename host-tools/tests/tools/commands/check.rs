@@ -472,6 +472,9 @@ fn the_table_and_the_report_say_what_is_wrong_and_what_is_left_out() {
             && page.contains("class=unclear points")
             && !page.contains("NaN")
     );
+    // On the plan and on the profile.
+    assert_eq!(page.matches(">1</text>").count(), 2);
+    assert!(page.contains("The corridor is 0 m wide"));
     folder
         .run("check map.tsk <b>.txt --clearance 50 --report <b>.txt")
         .fails(1, "would destroy");

@@ -61,6 +61,17 @@ fn a_flight_gives_one_json_object_and_a_report() {
 }
 
 #[test]
+fn the_report_of_a_straight_flight_shows_the_ground_to_each_side() {
+    let folder = with_sample().and("east.csv", "x,y\n100,15000\n29900,15000\n");
+    (folder.run("fly map.tsk --path east.csv --speed 400 --radius 200 --report out.html")).ok();
+    let page = String::from_utf8(folder.read("out.html")).unwrap();
+    let (_, rest) = page.split_once(r#""area":"#).unwrap();
+    let [_, top, _, bottom]: [u32; 4] =
+        serde_json::from_str(&rest[..=rest.find(']').unwrap()]).unwrap();
+    assert!(bottom - top > 300, "rows {top} to {bottom}");
+}
+
+#[test]
 fn what_cannot_be_flown_is_refused_and_costs_no_input() {
     let folder = with_sample();
     let before = ["map.tsk", "path.csv"].map(|name| folder.read(name));
@@ -122,7 +133,11 @@ fn the_advised_pool_is_printed_and_holds_the_radius_and_the_far_field() {
         "Pool<{}, {}>",
         advice["best"]["tile_posts"], advice["best"]["slots"]
     );
-    assert!(folder.run(&format!("size {flight}")).ok().contains(&pool));
+    let printed = folder.run(&format!("size {flight}")).ok();
+    let in_c = pool
+        .replace("Pool<", "TUSSOCK_BYTES(")
+        .replace('>', ", 1, 0)");
+    assert!(printed.contains(&pool) && printed.contains(&in_c));
     let own = &advice["all"][1];
     let flown = json(&folder, &format!("fly {flight} --ram {}", own["ram_bytes"]));
     assert!(flown["slots"] == own["slots"] && flown["frames_short_of_radius"] == 0);
