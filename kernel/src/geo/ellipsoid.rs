@@ -135,7 +135,7 @@ impl Geodesic {
         let (height, climb) = (self.reduced.0, self.reduced.1 * self.heading.1);
         let (first, second) = (height * height, climb * climb);
         let swing = Vector(first - second, (height * climb).scaled(1)).dot(Vector(cos, sin));
-        let sinc = if sin.is_zero() {
+        let sinc = if degrees.is_zero() {
             Real::ONE
         } else {
             sin / degrees * const { Real::from_f64(1f64.to_degrees()) }

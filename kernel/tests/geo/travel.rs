@@ -55,6 +55,14 @@ fn a_move_comes_back_as_its_distance_and_bearing() {
 }
 
 #[test]
+fn places_millimetres_apart_by_a_pole_are_as_good_as_together() {
+    let map = geographic([90.0, -180.0], 1.0, 361, 181);
+    let [from, to] =
+        [179.678_375, 179.060_196].map(|longitude| map.position_latlon(89.999_993_9, longitude));
+    assert_near(map.distance_m(from, to).unwrap(), 0.0, 0.02);
+}
+
+#[test]
 fn there_is_no_way_to_or_from_nowhere() {
     let (map, here) = (srtm(43.0, 1.0), Position::at_post(1, 1));
     for bad in [f32::NAN, f32::INFINITY] {
