@@ -53,8 +53,9 @@ impl Lookup<'_> {
     }
 
     /// The point and normal of a hit at `position`, which is `share` of the way along a path.
+    /// There are none while a tile that they depend on is pending.
     #[inline(never)]
-    pub(super) fn land(&self, path: &Path, position: &Position, share: Real) -> Landing {
+    pub(super) fn land(&self, path: &Path, position: &Position, share: Real) -> Option<Landing> {
         let (axes, altitude_m) = (Axes::at(self.map(), position), path.line_at(share));
         let travelled = path.course.from.cells_to(position);
         let blur = travelled.largest().scaled(-21) + Real::power_of_two(-14);
@@ -67,6 +68,9 @@ impl Lookup<'_> {
         for aside in ASIDE {
             let position = position.plus(vector(aside).times(blur));
             let Some((rises_m, height)) = self.floats().triangle_at(&position) else {
+                if self.is_pending(&position) {
+                    return None;
+                }
                 continue;
             };
             let Some(ground) = height.estimate() else {
@@ -86,7 +90,7 @@ impl Lookup<'_> {
             }
             if is_on || share.is_zero() {
                 landing.normal = axes.normal(rises_m, Real::ONE);
-                return landing;
+                return Some(landing);
             }
         }
         // It came in under the surface, so through the side of a cell or of a triangle.
@@ -94,7 +98,7 @@ impl Lookup<'_> {
             landing.normal = axes.normal(inwards, Real::ZERO);
             landing.position = position.plus(inwards.times(-blur.scaled(2)));
         }
-        landing
+        Some(landing)
     }
 }
 

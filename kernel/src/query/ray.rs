@@ -108,7 +108,12 @@ impl<N: Number> Cast<N> {
         let furthest = found
             .share(Mark::Certain)
             .map(|share| share + share.scaled(-21));
-        let landing = lookup.land(path, &found.contact, share);
+        let Some(landing) = lookup.land(path, &found.contact, share) else {
+            return Self::Unsure(Unsure {
+                clear_m: found.clear_m(length_m),
+                doubt: Doubt::Pending,
+            });
+        };
         let [x, y, z] = landing.normal;
         Self::Hit(Hit {
             distance_m: N::nearest(share * length_m),

@@ -106,6 +106,11 @@ impl<'a> Lookup<'a> {
         Some((self.slot_for(self.tiles.geometry.node_of(spot.cell))?, spot))
     }
 
+    /// Whether a position is on the map, and the tile that would answer there is missing.
+    pub fn is_pending(&self, position: &Position) -> bool {
+        (self.tiles.geometry.node_at(position)).is_some_and(|node| self.slot_for(node).is_none())
+    }
+
     /// The level that an answer from this slot carries.
     #[inline]
     pub fn level_of(&self, slot: &Slot) -> Level {
