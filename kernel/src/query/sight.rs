@@ -79,22 +79,19 @@ impl<N: Number> Survey<'_, N> {
     pub fn sight(&self, from: Point<N>, to: Point<N>, earth: Earth) -> Sight<N> {
         let (path, found) = (&mut { Path::NONE }, &mut { Findings::NONE });
         let is_sane = Sightline::new(from, to, earth).pose(self.lookup.map(), path, found);
-        // Most lines are plainly clear or blocked, which a rough search shows sooner.
-        path.fineness = if path.course.compass.bend.is_positive() {
-            -5
-        } else {
-            0
-        };
+        // Most lines are plainly clear, which long legs show sooner. But those stray too far from
+        // the line to say that it is blocked.
+        if path.course.compass.bend.is_positive() {
+            path.fineness = -5;
+            found.end_at_first_doubt();
+        }
         loop {
             self.lookup.sweep(path, is_sane, found);
-            // The second search starts a little before the first doubt, so that it is never empty.
-            match Sightline::answer(path, found, None) {
-                Sight::Unsure(_) if path.fineness < 0 => {
-                    (path.done, path.fineness) =
-                        (found.clear_share() * const { Real::from_f64(0.999) }, 0)
-                }
-                sight => return sight,
+            if path.fineness == 0 || found.is_clear() {
+                return Sightline::answer(path, found, None);
             }
+            // The second search starts a little before the first doubt, so that it is never empty.
+            (path.done, path.fineness) = (found.clear_share() * const { Real::from_f64(0.999) }, 0);
             found.seek(Mark::Certain);
         }
     }

@@ -45,7 +45,7 @@ impl Sweep<'_> {
     #[inline(never)]
     pub(super) fn consider(&mut self, slot: &Slot, gap: i32) -> (bool, Option<Mark>) {
         let span = self.swath.span(&self.plot.square);
-        if span.0 >= self.found.along(Mark::Certain) {
+        if span.0 >= self.found.along(self.found.end_mark) {
             if span.0 <= END {
                 self.plot.end_with_column();
             }
@@ -84,7 +84,7 @@ impl Sweep<'_> {
         }
 
         let (line, cell) = (&self.line, &mut self.cell);
-        let meets_surface = self.found.seeks_contact() && line.height(top) >= lowest;
+        let meets_surface = self.found.seeks_certainty() && line.height(top) >= lowest;
         cell.dip = if line.sag == 0 {
             0
         } else {

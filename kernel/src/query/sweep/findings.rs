@@ -43,8 +43,10 @@ pub struct Findings {
     pub(in crate::query) worst_share: Real,
     /// The mark that the question is after, and the line's position there.
     goal: Mark,
-    /// The search goes on until it has this one.
+    /// Ground that is too low to move this one back matters only for the greatest gap.
     last_mark: Mark,
+    /// No ground past this one is searched.
+    pub(super) end_mark: Mark,
     pub(in crate::query) contact: Position,
     /// What is at the first unknown place; but a missing tile comes before any other doubt.
     pub(in crate::query) doubt: Option<Doubt>,
@@ -63,6 +65,7 @@ impl Findings {
         worst_share: Real::ZERO,
         goal: Mark::Possible,
         last_mark: Mark::Possible,
+        end_mark: Mark::Possible,
         contact: Position::at_post(0, 0),
         doubt: Some(Doubt::Close),
         coarsest: Level::FINEST,
@@ -76,6 +79,7 @@ impl Findings {
             (*along, *share) = (NEVER, UNSEEN);
         }
         (self.goal, self.worst_along, self.doubt) = (goal, -1, None);
+        self.end_mark = Mark::Certain;
         // What is not asked for counts as found already.
         (self.last_mark, self.worst_m) = match goal {
             Mark::Possible => (goal, -Real::INFINITY),
@@ -88,10 +92,21 @@ impl Findings {
         self.marks[Mark::Possible as usize] = 0;
     }
 
-    /// Whether it is after a sure contact, rather than the greatest gap.
+    /// Asks only where the ground may first reach the line, in place of a sure contact.
+    pub(in crate::query) const fn end_at_first_doubt(&mut self) {
+        (self.last_mark, self.end_mark) = (Mark::Possible, Mark::Possible);
+    }
+
+    /// Whether it is after a contact, rather than the greatest gap.
     #[inline(always)]
     pub(super) fn seeks_contact(&self) -> bool {
         self.goal != Mark::Possible
+    }
+
+    /// Whether it also needs to know where the ground surely reaches the line.
+    #[inline(always)]
+    pub(super) fn seeks_certainty(&self) -> bool {
+        self.last_mark == Mark::Certain
     }
 
     #[inline(always)]
@@ -200,8 +215,8 @@ impl Findings {
             self.worst_m = Real::whole(self.worst + (self.worst.abs() >> 22)) * unit_m;
             self.worst_share = done + share * on_leg(along);
         }
+        let is_settled = self.has(self.end_mark) || self.has(Mark::Pending);
         let [_, surface, certain, _, pending] = &mut self.shares;
-        let is_settled = certain.min(*pending).is_sane();
         if pending < certain {
             // A contact beyond a missing tile could move once that is in, so it is no answer yet.
             (*surface, *certain, self.doubt) = (UNSEEN, UNSEEN, Some(Doubt::Pending));
@@ -217,6 +232,11 @@ impl Findings {
     /// The share of the path before a mark.
     pub(in crate::query) fn share(&self, mark: Mark) -> Option<Real> {
         Some(self.shares[mark as usize]).filter(|share| share.is_sane())
+    }
+
+    /// Whether all of the path is known to be clear.
+    pub(in crate::query) const fn is_clear(&self) -> bool {
+        !self.has(Mark::Possible) && !self.has(Mark::Unknown)
     }
 
     /// The share of the path that is known to be clear.

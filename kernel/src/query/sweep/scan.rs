@@ -106,7 +106,7 @@ impl<'a> Sweep<'a> {
             size,
         };
         self.plot.span = self.swath.span_over(&self.plot.square);
-        self.plot.span.0 < self.found.along(Mark::Certain)
+        self.plot.span.0 < self.found.along(self.found.end_mark)
     }
 
     #[inline(never)]
