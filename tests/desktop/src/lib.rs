@@ -3,8 +3,10 @@
 mod checks;
 mod manual;
 mod memory;
+mod seed;
 mod world;
 
 pub use checks::{check_answer, check_cover, check_height};
 pub use memory::{Memory, settle};
+pub use seed::seeded;
 pub use world::{VOID, World};

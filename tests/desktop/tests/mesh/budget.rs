@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use desktop_tests::{VOID, World};
+use desktop_tests::{VOID, World, seeded};
 use fastrand::Rng;
 use tussock::shading::{Camera, Corner, Shot, Sun, Tessellator};
 use tussock::{Fixed, Map, Position, Terrain, TileSize, View};
@@ -500,7 +500,7 @@ fn the_largest_map_is_drawn_where_it_should_be() {
 #[test]
 fn a_shore_at_post_value_0_has_no_spike_where_the_maps_edge_cuts_a_cell() {
     for side in 6..200 {
-        let rng = &mut Rng::with_seed(side.into());
+        let rng = &mut seeded(side.into());
         let world = World::new(Map::new(side, side, 10.0), |x, y| {
             u16::from(x == side - 1 && y < side - 1)
         });

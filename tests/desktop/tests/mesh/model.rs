@@ -1,6 +1,6 @@
 //! Meshes as plain triangles, and random scenes to take them from.
 
-use desktop_tests::{Memory, World, settle};
+use desktop_tests::{Memory, World, seeded, settle};
 use fastrand::Rng;
 use tussock::mesh::{Mesh, Origin};
 use tussock::storage::Edited;
@@ -145,7 +145,7 @@ pub fn random_views(
 ) {
     for seed in seeds {
         println!("seed {seed}");
-        let rng = &mut Rng::with_seed(seed);
+        let rng = &mut seeded(seed);
         let world = World::random(rng, if seed % 4 == 0 { 1300 } else { 300 });
         let world = match seed % 10 {
             1 | 4 | 6 => world.with_leaves(rng),

@@ -1,7 +1,6 @@
 //! Where other terrain systems' meshes went wrong.
 
-use desktop_tests::{VOID, World};
-use fastrand::Rng;
+use desktop_tests::{VOID, World, seeded};
 use tussock::mesh::Origin;
 use tussock::{Generated, Generator, Map, Position, TileWriter, View, ViewId};
 
@@ -54,7 +53,7 @@ fn a_cliff_along_a_tile_edge_has_no_gap_between_levels() {
     for x in [100, 156] {
         let view = View::at(Position::at_post(x, 100)).with_radius_m(4.0);
         settled(world.blob.as_slice(), view, |terrain| {
-            assert!(check_seams(&all_built(terrain), &mut Rng::with_seed(1)) > 0);
+            assert!(check_seams(&all_built(terrain), &mut seeded(1)) > 0);
         });
     }
 }
@@ -75,7 +74,7 @@ fn generated_tiles_that_disagree_have_no_gap() {
     }
     let view = View::at(Position::at_post(60, 60)).with_radius_m(20.0);
     settled(Generated(Terraces), view, |terrain| {
-        assert!(check_seams(&all_built(terrain), &mut Rng::with_seed(1)) > 30);
+        assert!(check_seams(&all_built(terrain), &mut seeded(1)) > 30);
     });
 }
 

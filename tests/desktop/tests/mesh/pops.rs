@@ -1,7 +1,6 @@
 //! How much the ground and its light jump between two frames that are next to no distance apart.
 
-use desktop_tests::{Memory, World, settle};
-use fastrand::Rng;
+use desktop_tests::{Memory, World, seeded, settle};
 use tussock::mesh::Mesh;
 use tussock::shading::{Camera, Shot, Sun, Tessellator};
 use tussock::{Config, Level, Patch, Position, Terrain, TileSize, View};
@@ -44,7 +43,7 @@ fn shown(terrain: &Terrain<'_>, view: &View, patch: &Patch<'_>, is_morphed: bool
 fn neither_ground_nor_light_pops_as_tiles_come_and_go() {
     let world = World::hills(300, 270, 10.0, TileSize::Posts17);
     for radius_m in [60.0, 160.0, 500.0] {
-        let (mut memory, rng) = (Memory::new(TileSize::Posts17, 250), &mut Rng::with_seed(1));
+        let (mut memory, rng) = (Memory::new(TileSize::Posts17, 250), &mut seeded(1));
         let mut terrain = memory.terrain(Config::new().with_radius_m(radius_m));
         let places: Vec<_> = (0..1500)
             .map(|_| [rng.f64() * 299.0, rng.f64() * 269.0])

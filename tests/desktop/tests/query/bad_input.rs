@@ -1,6 +1,6 @@
 use std::hint::black_box;
 
-use desktop_tests::{Memory, World};
+use desktop_tests::{Memory, World, seeded};
 use fastrand::Rng;
 use tussock::{
     Budget, Cast, Climb, Config, Doubt, Earth, Fixed, Height, Keep, KeepId, Level, Map, Point,
@@ -184,7 +184,7 @@ fn no_numbers_make_a_query_panic_hang_or_answer_nan() {
     for map in [tiny, vast].into_iter().chain(GRIDS.map(placed)) {
         in_flight(
             &World::new(map, World::hill_post),
-            &mut Rng::with_seed(0),
+            &mut seeded(0),
             |terrain, rng| {
                 (0..250).for_each(|_| ask_wildly(terrain, rng));
             },
@@ -197,7 +197,7 @@ fn no_view_or_keep_makes_the_streamer_panic_or_hang_anywhere_on_the_earth() {
     for (seed, grid) in (0..).zip(GRIDS) {
         let (world, rng) = (
             World::new(placed(grid), World::hill_post),
-            &mut Rng::with_seed(seed),
+            &mut seeded(seed),
         );
         let mut memory = Memory::new(world.map.tile_size, 12);
         let mut terrain = memory.terrain(Config::new());

@@ -1,6 +1,6 @@
 //! The normals of hits, and the rays that leave them.
 
-use desktop_tests::World;
+use desktop_tests::{World, seeded};
 use tussock::{Cast, Earth, Fixed, Map, Point, Ray};
 
 use crate::geodesic::*;
@@ -84,7 +84,7 @@ fn a_ray_from_the_ground_still_hits_when_it_goes_into_it_or_starts_under_it() {
 
 #[test]
 fn a_hit_has_the_true_normal_of_its_triangle_on_oblong_and_skewed_grids() {
-    let rng = &mut fastrand::Rng::with_seed(1);
+    let rng = &mut seeded(1);
     for grid in [GRIDS[0], GRIDS[2], GRIDS[3], GRIDS[11]] {
         let mut map = placed(grid);
         map.step_m = map.cell_m[1] / 16.0;

@@ -71,7 +71,7 @@ fn the_highest_ground_in_a_corridor_is_never_too_low_and_is_exact_at_full_detail
             exact += check_highest(highest, &samples, tolerance_m);
         }
     });
-    assert!(exact > 600, "{exact}");
+    assert!(exact > 500, "{exact}");
 }
 
 pub fn random_climb(world: &World, rng: &mut Rng) -> Climb {

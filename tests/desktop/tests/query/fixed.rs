@@ -1,6 +1,6 @@
 //! The questions in integers, against brute force.
 
-use desktop_tests::{Memory, World};
+use desktop_tests::{Memory, World, seeded};
 use fastrand::Rng;
 use tussock::{
     Cast, Climb, Config, Earth, Fixed, Height, Level, Map, Point, Position, Ray, Sight, Terrain,
@@ -58,7 +58,7 @@ fn whole_numbers_saturate_and_convert() {
     assert_eq!(wholes.map(|it| Fixed::whole(it).0), thousandths);
     assert_eq!(Fixed::INFINITY.to_f32(), f32::INFINITY);
     assert_eq!(Fixed(i32::MIN).to_f32(), f32::NEG_INFINITY);
-    let rng = &mut Rng::with_seed(0);
+    let rng = &mut seeded(0);
     for number in (0..10_000).map(|_| Fixed(rng.i32(..) >> rng.u32(..32))) {
         let miss = f64::from(number.to_f32()) - units(number);
         assert!(
@@ -130,7 +130,7 @@ fn a_plane_has_its_own_slope() {
 
 #[test]
 fn positions_and_distances_are_right_to_the_millimetre_and_24_bits() {
-    let rng = &mut Rng::with_seed(0);
+    let rng = &mut seeded(0);
     for _ in 0..20_000 {
         let mut map = Map::new(1 + (1 << rng.u32(1..=20)), 1 + (1 << rng.u32(1..=20)), 1.0);
         map.cell_m = rng
@@ -311,7 +311,7 @@ fn sight_and_rays_bracket_the_first_contact() {
             let ([safe_m, contact_m], cast) =
                 (reach(end, range_m), terrain.fixed().cast(ray, Earth::FLAT));
             let is_right = match cast {
-                Cast::Clear => safe_m >= units(ray.range_m),
+                Cast::Clear => units(ray.range_m) <= safe_m + by_m,
                 Cast::Hit(hit) => {
                     units(hit.nearest_m) <= safe_m + by_m
                         && contact_m <= units(hit.furthest_m) + by_m

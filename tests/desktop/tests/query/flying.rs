@@ -1,7 +1,6 @@
 //! Glide reach, safe altitudes, height above the ground, and velocities.
 
-use desktop_tests::{Memory, World};
-use fastrand::Rng;
+use desktop_tests::{Memory, World, seeded};
 use tussock::{Altimeter, Config, Doubt, Fixed, Glide, Map, Point, Position, TileSize, View};
 
 use crate::geodesic::{GRIDS, Way, placed};
@@ -38,7 +37,7 @@ fn fall(glide: &Glide, bearing_deg: f64) -> Option<f64> {
 fn a_glides_reach_is_never_overstated_and_is_exact_once_loaded() {
     let mut map = Map::new(700, 500, 30.0);
     (map.cell_m[1], map.tile_size) = (45.0, TileSize::Posts17);
-    let (world, rng) = (&World::new(map, World::hill_post), &mut Rng::with_seed(0));
+    let (world, rng) = (&World::new(map, World::hill_post), &mut seeded(0));
     let (mut memory, mut counts) = (Memory::new(TileSize::Posts17, 6), [0; 3]);
     let (terrain, blob) = (&mut memory.terrain(Config::new()), &mut &world.blob[..]);
     terrain.open(blob).unwrap();

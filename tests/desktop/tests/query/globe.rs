@@ -1,6 +1,6 @@
 //! Geographic maps, where cells change size and straight lines are not the grid's.
 
-use desktop_tests::World;
+use desktop_tests::{World, seeded};
 use fastrand::Rng;
 use tussock::geo::Georeference;
 use tussock::{Climb, Earth, Map, Point, Position, Ray, Sight};
@@ -72,7 +72,7 @@ fn slopes_are_in_true_metres_at_seventy_north() {
 #[test]
 fn sight_follows_the_great_circle_over_two_hundred_kilometres() {
     for north in [1.0, 46.0, 72.0, -55.0] {
-        let (world, rng) = (square(north, World::hill_post), &mut Rng::with_seed(0));
+        let (world, rng) = (square(north, World::hill_post), &mut seeded(0));
         at_full_detail(&world, |terrain| {
             for _ in 0..40 {
                 let (a, b, rise_m) = (inner_place(rng), inner_place(rng), 2000.0 * rng.f64());
@@ -131,7 +131,7 @@ fn a_ray_due_east_curves_towards_the_equator() {
 #[test]
 fn a_climb_keeps_its_bearing_and_its_true_distances_and_a_corridor_its_width() {
     for north in [1.0, 46.0, 72.0, -55.0] {
-        let (world, rng) = (square(north, World::hill_post), &mut Rng::with_seed(0));
+        let (world, rng) = (square(north, World::hill_post), &mut seeded(0));
         let map = &world.map;
         at_full_detail(&world, |terrain| {
             for _ in 0..40 {

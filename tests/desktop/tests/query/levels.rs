@@ -1,5 +1,4 @@
-use desktop_tests::{Memory, World};
-use fastrand::Rng;
+use desktop_tests::{Memory, World, seeded};
 use tussock::{
     Cast, Climb, Config, Doubt, Earth, Height, Level, Map, Point, Position, Ray, Sight, Survey,
 };
@@ -37,7 +36,7 @@ fn answers(survey: Survey<'_>, from: Point, to: Point) -> [Option<String>; 7] {
 fn an_answer_at_a_level_is_pending_or_the_same_whatever_else_is_resident() {
     let mut counts = [0; 2];
     for seed in 0..100 {
-        let rng = &mut Rng::with_seed(seed);
+        let rng = &mut seeded(seed);
         let world = World::random(rng, 300);
         at_full_detail(&world, |whole| {
             in_flight(&world, rng, |terrain, rng| {
@@ -83,4 +82,21 @@ fn a_flat_or_void_root_stands_for_every_level_and_a_rough_one_does_not() {
     );
     assert_eq!(height_from_root(|_, _| 9), Height::Void);
     assert_eq!(height_from_root(World::hill_post), Height::Pending);
+}
+
+#[test]
+fn a_hit_on_the_edge_of_a_missing_tile_is_pending() {
+    // The two tiles slope differently, and the edge between them counts as the second one's.
+    let world = World::new(Map::new(65, 33, 1.0), |x, _| 100 + x.abs_diff(32) as u16);
+    let mut memory = Memory::new(world.map.tile_size, 3);
+    let mut terrain = memory.terrain(Config::new());
+    let ray = Ray::new(Point::new(Position::at_post(32, 9), 50.0), [1.0; 3], 5.0);
+    let mut cast_with = |x| {
+        let post = Position::at_post(x, 9);
+        terrain.open(&mut &world.blob[..]).unwrap();
+        terrain.load_height(&mut &world.blob[..], post).unwrap();
+        terrain.at_level(Level::FINEST).cast(ray, Earth::FLAT)
+    };
+    assert!(matches!(cast_with(5), Cast::Unsure(it) if it.doubt == Doubt::Pending));
+    assert!(cast_with(60).hit().is_some_and(|hit| hit.normal[0] < 0.0));
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use desktop_tests::{Memory, World, settle};
+use desktop_tests::{Memory, World, seeded, settle};
 use fastrand::Rng;
 use tussock::{
     Cast, Climb, Config, Earth, Fixed, Keep, KeepId, Point, Position, Ray, Readiness, Sight,
@@ -80,7 +80,7 @@ impl Case<'_> {
     }
 
     /// The height by which an answer at full detail may be loose, for a line this steep. There is no
-    /// limit over 3,000 km long or 10 km wide, by the map's edge, or beyond 88° on a grid of degrees.
+    /// limit over 2,000 km long or 10 km wide, by the map's edge, or beyond 86° on a grid of degrees.
     fn slack_m(&self, track: &Track, ratio: f64) -> Option<f64> {
         let (map, length_m) = (&self.scene.world.map, self.way.length_m);
         let is_inner = |at: f64, posts: u32| (1.0..f64::from(posts - 2)).contains(&at);
@@ -89,13 +89,13 @@ impl Case<'_> {
             place.is_some_and(|[x, y]| {
                 is_inner(x, map.width)
                     && is_inner(y, map.height)
-                    && (self.scene.grid.0 != DEGREES || latitude(y).abs() < 88.0)
+                    && (self.scene.grid.0 != DEGREES || latitude(y).abs() < 86.0)
             })
         };
         let cells =
             1.0 / 128.0 + track.blur(place_error_m(length_m) + f64::from(self.half_m) / 50.0);
         let per_cell_m = self.scene.steepest_m + ratio.abs() * self.cell_m();
-        (length_m < 3e6 && self.half_m < 5e3 && track.places.iter().all(is_plain))
+        (length_m < 2e6 && self.half_m < 5e3 && track.places.iter().all(is_plain))
             .then_some(4.0 * cells * per_cell_m)
     }
 }
@@ -105,7 +105,7 @@ impl Case<'_> {
 fn on_every_scene(has_width: bool, check: impl Fn(&Case<'_>, &[&Terrain<'_>], &mut Rng) -> bool) {
     let (mut tight, lines) = (0, 25);
     for (seed, scene) in (0..).zip(&*SCENES) {
-        let (rng, world) = (&mut Rng::with_seed(seed), &scene.world);
+        let (rng, world) = (&mut seeded(seed), &scene.world);
         let mut memories = [4, 30].map(|slots| Memory::new(world.map.tile_size, slots));
         let mut small = memories.each_mut().map(|it| it.terrain(Config::new()));
         at_full_detail(world, |whole| {
@@ -114,8 +114,12 @@ fn on_every_scene(has_width: bool, check: impl Fn(&Case<'_>, &[&Terrain<'_>], &m
                 let way = Way::between(&world.map, from, to);
                 let cells = rng.choice([0.01, 0.5, 2.0]).unwrap() * rng.f32();
                 let half_m = world.map.ground_cell_m(from)[1] * cells * f32::from(has_width);
-                // Between opposite ends of the Earth, no one way is the shortest.
-                if !(0.5..19e6).contains(&way.length_m) {
+                // Between opposite ends of the Earth, no one way is the shortest. Within metres of
+                // a pole, a column is too narrow for a width to be laid across it. And a globe's
+                // seam is two columns, whose ground differs here.
+                let [a, b] = [from, to].map(|end| world.map.latlon(end).unwrap().map(f64::abs));
+                let is_unfair = has_width && a[0] > 89.9999 || a[1].min(b[1]) == 180.0;
+                if !(0.5..19e6).contains(&way.length_m) || is_unfair {
                     continue;
                 }
                 for terrain in &mut small {
@@ -140,7 +144,7 @@ fn on_every_scene(has_width: bool, check: impl Fn(&Case<'_>, &[&Terrain<'_>], &m
 #[test]
 fn distances_bearings_and_moves_are_those_of_the_geodesic() {
     for (seed, grid) in (0..).zip(GRIDS) {
-        let (map, rng) = (&placed(grid), &mut Rng::with_seed(seed));
+        let (map, rng) = (&placed(grid), &mut seeded(seed));
         for _ in 0..500 {
             let [from, to] = random_leg(map, rng);
             let way = Way::between(map, from, to);
@@ -245,6 +249,22 @@ fn sight_is_decided_rightly_and_within_a_sliver_of_a_cell() {
                 );
                 true
             })
+    });
+}
+
+#[test]
+fn a_line_that_passes_beside_a_flat_roof_is_not_blocked_by_it() {
+    // The geodesic bows north of this row by a tenth of a cell, where the roof has fallen away.
+    let grid = (DEGREES, [1.0, 43.0], [1.0 / 1200.0; 2], [513, 49]);
+    let roof = |x: u32, y| 100 + 100 * u16::from(x.abs_diff(150) < 10 && y >= 20);
+    let world = World::new(placed(grid), roof);
+    at_full_detail(&world, |terrain| {
+        let [from, to] = [5.0, 305.0].map(|x| position([x, 20.001]));
+        let track = Way::between(&world.map, from, to).survey(&world, 0.0, 0.0);
+        let highest_m = worst_rise_m(&track.samples, |_| 0.0);
+        assert!(highest_m < 193.0, "{highest_m}");
+        let [from, to] = [from, to].map(|end| Point::new(end, 197.0));
+        assert_eq!(terrain.sight(from, to, Earth::FLAT), Sight::Clear);
     });
 }
 

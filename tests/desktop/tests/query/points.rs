@@ -1,4 +1,4 @@
-use desktop_tests::{Memory, World, check_height};
+use desktop_tests::{Memory, World, check_height, seeded};
 use tussock::{Config, Earth, Height, Level, Map, Point, Position, Ray};
 use tussock_tools::MemoryHeightmap;
 
@@ -55,7 +55,7 @@ fn the_class_is_that_of_the_nearest_post_of_the_level_that_answers() {
     });
     let heightmap = MemoryHeightmap::from_fn(map.clone(), World::hill_post).with_classes(class);
     let world = World::pack(&map, heightmap, 0.0);
-    in_flight(&world, &mut fastrand::Rng::with_seed(1), |terrain, rng| {
+    in_flight(&world, &mut seeded(1), |terrain, rng| {
         for _ in 0..500 {
             let position = world.random_position(rng);
             let (answer, [x, y]) = (

@@ -1,6 +1,6 @@
 //! Rows against the source's posts, found one at a time.
 
-use desktop_tests::{Memory, VOID, World, settle};
+use desktop_tests::{Memory, VOID, World, seeded, settle};
 use fastrand::Rng;
 use tussock::{Config, Fixed, Generated, Generator, Level, Map, Position, Row, Terrain};
 use tussock::{TileKey, TileSize, TileWriter, View};
@@ -155,7 +155,7 @@ fn rows_over_random_worlds_have_the_sources_heights() {
 
 #[test]
 fn rows_have_the_sources_classes() {
-    let (rng, mut checked) = (&mut Rng::with_seed(1), 0);
+    let (rng, mut checked) = (&mut seeded(1), 0);
     for size in TileSize::ALL {
         let mut map = Map::new(rng.u32(200..300), 257, 2.0);
         (map.tile_size, map.void_post) = (size, Some(VOID));
@@ -200,7 +200,7 @@ impl Generator for Vast {
 
 #[test]
 fn rows_are_right_at_every_level_of_the_largest_map() {
-    let (rng, mut memory) = (&mut Rng::with_seed(2), Memory::new(TileSize::Posts17, 400));
+    let (rng, mut memory) = (&mut seeded(2), Memory::new(TileSize::Posts17, 400));
     let mut terrain = memory.terrain(Config::new().with_radius_m(20.0));
     let view = View::at(Position::at_post(0, 700_000));
     terrain.open(&mut Generated(Vast)).unwrap();

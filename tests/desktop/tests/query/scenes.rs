@@ -1,6 +1,6 @@
 //! Terrains to ask: wholly resident, or caught in mid-flight on any budget.
 
-use desktop_tests::{Memory, World, settle};
+use desktop_tests::{Memory, World, seeded, settle};
 use fastrand::Rng;
 use tussock::{Budget, Config, Point, Position, Terrain, View};
 
@@ -38,7 +38,7 @@ pub fn in_flight(world: &World, rng: &mut Rng, mut check: impl FnMut(&Terrain<'_
 pub fn on_random_worlds(worlds: u64, mut check: impl FnMut(&World, &Terrain<'_>, bool, &mut Rng)) {
     for seed in 0..worlds {
         println!("seed {seed}");
-        let rng = &mut Rng::with_seed(seed);
+        let rng = &mut seeded(seed);
         let world = World::random(rng, 300);
         in_flight(&world, rng, |terrain, rng| {
             check(&world, terrain, false, rng)

@@ -1,4 +1,4 @@
-use desktop_tests::{Memory, VOID, World, settle};
+use desktop_tests::{Memory, VOID, World, seeded, settle};
 use fastrand::Rng;
 use tussock::{
     Config, Contact, Doubt, Fixed, Level, Map, Point, Position, Sphere, Terrain, Touch, View,
@@ -14,7 +14,7 @@ fn on_every_ground(worlds: u64, mut check: impl FnMut(&World, &Terrain<'_>, bool
     on_random_worlds(worlds, &mut check);
     for seed in 0..worlds / 3 {
         println!("leaves {seed}");
-        let rng = &mut Rng::with_seed(seed);
+        let rng = &mut seeded(seed);
         let world = World::random(rng, 300).with_leaves(rng);
         at_full_detail(&world, |terrain| {
             (0..3).for_each(|_| check(&world, terrain, false, rng))
@@ -24,7 +24,7 @@ fn on_every_ground(worlds: u64, mut check: impl FnMut(&World, &Terrain<'_>, bool
         println!("grid {nth}");
         let mut map = placed(GRIDS[nth]);
         map.step_m = map.cell_m[1] / 64.0;
-        let (world, rng) = (World::new(map, World::hill_post), &mut Rng::with_seed(1));
+        let (world, rng) = (World::new(map, World::hill_post), &mut seeded(1));
         at_full_detail(&world, |terrain| {
             (0..10).for_each(|_| check(&world, terrain, true, rng))
         });
@@ -157,7 +157,7 @@ fn a_contact_is_the_nearest_point_of_the_resident_ground() {
 
 #[test]
 fn a_contact_is_right_at_the_top_and_the_foot_of_a_sheer_cliff() {
-    let (rng, mut counts) = (&mut Rng::with_seed(1), [0; 4]);
+    let (rng, mut counts) = (&mut seeded(1), [0; 4]);
     for rise in [30, 1000, 30_000] {
         let mut map = Map::new(12, 12, 1.0);
         map.cell_m = [0.5, 0.25];
@@ -430,7 +430,7 @@ fn unknown_ground_is_never_clear_and_nonsense_is_refused() {
 
 #[test]
 fn a_sphere_under_the_ground_is_found_at_any_scale() {
-    let rng = &mut Rng::with_seed(1);
+    let rng = &mut seeded(1);
     for (cell_m, step_m) in [
         ([1e-9, 1e-9], 1e9),
         ([1e9, 1e9], 1e-9),

@@ -1,4 +1,4 @@
-use desktop_tests::{Memory, VOID, World, settle};
+use desktop_tests::{Memory, VOID, World, seeded, settle};
 use tussock::storage::Edited;
 use tussock::{
     Area, Cast, Climb, Config, Doubt, Earth, Generated, Generator, Height, Level, Map, Point,
@@ -64,7 +64,7 @@ fn one_void_post_is_never_clear_and_never_a_spike_at_any_level() {
             );
         }
     });
-    in_flight(&world, &mut fastrand::Rng::with_seed(0), |terrain, _| {
+    in_flight(&world, &mut seeded(0), |terrain, _| {
         let level = terrain
             .tile_at(Position::at_post(60, 50))
             .unwrap()

@@ -1,7 +1,6 @@
 //! Edits that are made in place, and many craters.
 
-use desktop_tests::{Memory, World, check_height, settle};
-use fastrand::Rng;
+use desktop_tests::{Memory, World, check_height, seeded, settle};
 use tussock::storage::Edited;
 use tussock::{
     Area, Budget, Config, Crater, Craters, DigError, Fixed, Level, Map, Outcome, Position, Terrain,
@@ -63,7 +62,7 @@ fn craters_are_true_at_every_level_at_once_and_after_streaming() {
     let mut dug = 0;
     for seed in 0..40 {
         println!("seed {seed}");
-        let rng = &mut Rng::with_seed(seed);
+        let rng = &mut seeded(seed);
         let mut world = World::random(rng, 200);
         let (blob, mut room) = (world.blob.clone(), vec![Crater::EMPTY; rng.usize(40..300)]);
         let mut source = Edited {
@@ -165,7 +164,7 @@ fn adopt_rounding(
 fn overlapping_edits_of_ones_own_keep_true_bounds_in_place_and_reloaded() {
     for seed in 0..20 {
         println!("seed {seed}");
-        let rng = &mut Rng::with_seed(seed);
+        let rng = &mut seeded(seed);
         let mut world = World::hills(150, 100, 1.0, TileSize::Posts17);
         let (blob, mut memory) = (world.blob.clone(), Memory::new(TileSize::Posts17, 20));
         let (mut terrain, mut edits) = (memory.terrain(Config::new()), Vec::new());

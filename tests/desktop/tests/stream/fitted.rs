@@ -1,7 +1,6 @@
 //! The radius that a view gets when none is set.
 
-use desktop_tests::{Memory, World, check_cover, settle};
-use fastrand::Rng;
+use desktop_tests::{Memory, World, check_cover, seeded, settle};
 use tussock::{Config, Level, Position, Shortfall, Terrain, TileSize, View, ViewId, ram_bytes};
 
 use crate::level_at;
@@ -36,7 +35,7 @@ fn highest_wall(terrain: &Terrain<'_>) -> u8 {
 fn a_game_map_in_64_kib_has_no_wall_between_levels_and_keeps_its_far_field() {
     // The larger tiles leave 26 slots for five levels: too few for a whole ring at each.
     for (tile_size, least_smooth) in [(TileSize::Posts17, 390), (TileSize::Posts33, 0)] {
-        let ((world, mut memory), rng) = (game(tile_size), &mut Rng::with_seed(0));
+        let ((world, mut memory), rng) = (game(tile_size), &mut seeded(0));
         let mut terrain = memory.terrain(Config::new());
         let mut smooth = 0;
         for step in 0..400 {
@@ -105,7 +104,7 @@ fn a_radius_that_is_set_or_that_fits_is_never_shrunk() {
 fn the_fitted_radius_grows_with_the_table_and_all_of_it_is_at_full_detail() {
     let (world, rng) = (
         World::hills(1025, 1025, 1.0, TileSize::Posts17),
-        &mut Rng::with_seed(0),
+        &mut seeded(0),
     );
     for position in [(); 8].map(|()| world.random_position(rng)) {
         let radii_m = [60, 200, 800].map(|slots| {
@@ -137,7 +136,7 @@ fn the_fitted_radius_grows_with_the_table_and_all_of_it_is_at_full_detail() {
 
 #[test]
 fn hovering_reads_nothing_and_leaves_the_fitted_radius_alone() {
-    let ((world, mut memory), rng) = (game(TileSize::Posts33), &mut Rng::with_seed(0));
+    let ((world, mut memory), rng) = (game(TileSize::Posts33), &mut seeded(0));
     for [x, y] in [[512.0, 512.0], [96.0, 300.5], [777.7, 31.0]] {
         let mut terrain = memory.terrain(Config::new());
         let mut hover = |terrain: &mut Terrain<'_>| {

@@ -1,12 +1,11 @@
-use desktop_tests::{Memory, World, check_cover, check_height, settle};
-use fastrand::Rng;
+use desktop_tests::{Memory, World, check_cover, check_height, seeded, settle};
 use tussock::blob::Header;
 use tussock::{Budget, Config, Height, Position, Shortfall, View, ViewId};
 
 #[test]
 fn after_any_flight_patches_cover_the_map_once_and_every_bound_holds() {
     for seed in 0..150 {
-        let rng = &mut Rng::with_seed(seed);
+        let rng = &mut seeded(seed);
         let world = World::random(rng, 400);
         let (map, mut blob) = (&world.map, &world.blob[..]);
         let mut memory = Memory::new(
@@ -54,7 +53,7 @@ fn after_any_flight_patches_cover_the_map_once_and_every_bound_holds() {
 #[test]
 fn any_post_of_any_map_reads_back_in_three_slots() {
     for seed in 0..100 {
-        let rng = &mut Rng::with_seed(seed);
+        let rng = &mut seeded(seed);
         let world = World::random(rng, 400);
         let mut memory = Memory::new(world.map.tile_size, 3);
         let mut terrain = memory.terrain(Config::new());

@@ -1,7 +1,6 @@
 //! Sources of the user's own.
 
-use desktop_tests::{Memory, VOID, World, check_cover, check_height, settle};
-use fastrand::Rng;
+use desktop_tests::{Memory, VOID, World, check_cover, check_height, seeded, settle};
 use tussock::{
     Area, Config, Generated, Generator, Height, LoadError, Look, Map, MapError, Pool, Position,
     Terrain, TileSize, TileState, TileWriter, View, ViewId,
@@ -93,7 +92,7 @@ fn declared_bounds_hold_and_undeclared_ones_are_unknown() {
             World::hill_post(x, y)
         }
     });
-    let rng = &mut Rng::with_seed(2);
+    let rng = &mut seeded(2);
     for is_declared in [true, false] {
         let mut source = made(|tile| {
             tile.fill(|x, y| truth.post_m(x, y).unwrap_or(f64::NAN) as f32);

@@ -1,6 +1,6 @@
 //! Looking ahead, and ground that is kept.
 
-use desktop_tests::{Memory, VOID, World, settle};
+use desktop_tests::{Memory, VOID, World, seeded, settle};
 use tussock::geo::Georeference;
 use tussock::{
     Config, Keep, KeepError, KeepId, Level, Map, Position, Readiness, Shortfall, Terrain, TileSize,
@@ -204,7 +204,7 @@ fn kept_ground_that_is_off_the_map_or_over_a_void_is_not_ready() {
 fn on_any_map_kept_ground_is_ready_only_if_all_of_it_is_known_at_full_detail() {
     let mut ready = 0;
     for seed in 0..40 {
-        let rng = &mut fastrand::Rng::with_seed(seed);
+        let rng = &mut seeded(seed);
         let world = World::random(rng, 200);
         let mut memory = Memory::new(world.map.tile_size, 200);
         for _ in 0..30 {

@@ -1,7 +1,6 @@
 //! What views make resident, and what they must not read.
 
-use desktop_tests::{Memory, VOID, World, check_cover, check_height, settle};
-use fastrand::Rng;
+use desktop_tests::{Memory, VOID, World, check_cover, check_height, seeded, settle};
 use tussock::{
     Budget, Config, Height, Level, Map, Position, Shortfall, TileSize, View, ViewId, ram_bytes,
 };
@@ -76,7 +75,7 @@ fn assert_jitter_reads_nothing(id: fn(u16) -> ViewId) {
     for cell_m in [0.5, 1.0, 90.0] {
         let (world, rng) = (
             World::hills(600, 600, cell_m, TileSize::Posts17),
-            &mut Rng::with_seed(3),
+            &mut seeded(3),
         );
         for slots in [3, 4, 5, 6, 9, 64] {
             let mut memory = Memory::new(TileSize::Posts17, slots);
@@ -112,7 +111,7 @@ fn the_noise_of_a_fix_on_a_tiles_corner_or_edge_reads_nothing_once_settled() {
     for cell_m in [[68.0, 93.0], [45.0, 90.0], [30.0, 30.0], [2.0, 2.0]] {
         let mut map = Map::new(257, 257, 1.0);
         map.cell_m = cell_m;
-        let (world, rng) = (World::new(map, World::hill_post), &mut Rng::with_seed(3));
+        let (world, rng) = (World::new(map, World::hill_post), &mut seeded(3));
         for (slots, [x, y]) in
             (3..=6).flat_map(|slots| [[128.0, 128.0], [96.0, 111.1]].map(|at| (slots, at)))
         {
@@ -190,11 +189,7 @@ fn climbing_shrinks_the_radius_without_evicting_and_leaves_the_far_field() {
 
 #[test]
 fn ten_thousand_teleports_leave_no_hole_and_leak_no_slot() {
-    let (world, mut memory, rng) = (
-        world(),
-        Memory::new(TileSize::Posts17, 12),
-        &mut Rng::with_seed(5),
-    );
+    let (world, mut memory, rng) = (world(), Memory::new(TileSize::Posts17, 12), &mut seeded(5));
     let mut terrain = memory.terrain(Config::new());
     terrain.open(&mut &world.blob[..]).unwrap();
     for _ in 0..10_000 {
@@ -413,7 +408,7 @@ fn moving_the_origin_by_five_million_metres_changes_no_answer() {
 fn no_view_or_setting_can_panic_or_hang() {
     let (world, rng) = (
         World::hills(200, 150, 30.0, TileSize::Posts17),
-        &mut Rng::with_seed(9),
+        &mut seeded(9),
     );
     let mut memory = Memory::new(TileSize::Posts17, 12);
     let mut terrain = memory.terrain(Config::new());
