@@ -105,7 +105,7 @@ pub extern "C" fn tussock_load_bytes(
     max_bytes: u32,
 ) -> c_int {
     let budget = Budget::tiles(max_reads).with_bytes(max_bytes);
-    // As a `dyn` it has a loop of its own, so each call has the kernel's inlined.
+    // Through `dyn` this gets its own copy of the loop, so that `tussock_load` has its copy inlined.
     terrain.change(|it| {
         let source: &mut dyn tussock::Source<Error = c_int> = &mut it.source;
         count(it.terrain.load(source, budget))
