@@ -34,7 +34,7 @@ const fn unpack_tiny(bits: u32) -> (u32, i32) {
 #[inline(always)]
 const fn pack(digits: u32, exponent: i32, sign: u32) -> u32 {
     match exponent {
-        1..=254 => round(digits, exponent, sign),
+        1..=254 => round(digits, exponent) | sign & SIGN,
         _ => pack_extreme(digits, exponent, sign),
     }
 }
@@ -48,14 +48,14 @@ const fn pack_extreme(mut digits: u32, mut exponent: i32, sign: u32) -> u32 {
     while exponent < 1 {
         (digits, exponent) = (digits >> 1 | digits & 1, exponent + 1);
     }
-    round(digits, 1, sign)
+    round(digits, 1) | sign & SIGN
 }
 
 #[inline(always)]
-const fn round(digits: u32, exponent: i32, sign: u32) -> u32 {
+const fn round(digits: u32, exponent: i32) -> u32 {
     // The leading digit, and any carry, add to the exponent.
-    let size = ((exponent as u32 - 1) << 23) + (digits >> 8);
-    (size + (((digits & 0xff) + 0x7f + (size & 1)) >> 8)) | sign & SIGN
+    let size = ((exponent as u32 - 1) << 23).wrapping_add(digits >> 8);
+    size + ((digits << 24 | size & 1) > SIGN) as u32
 }
 
 /// `size × 2^power`, with the top bit of `sign`.
@@ -94,21 +94,14 @@ pub const fn add(a: u32, b: u32) -> u32 {
 
 #[inline(never)]
 pub const fn multiply(a: u32, b: u32) -> u32 {
-    // Kept apart from the rare numbers, this needs no stack.
-    match (exponent(a), exponent(b)) {
-        (first @ 1..=254, second @ 1..=254) => {
-            product(a << 8 | SIGN, b << 8 | SIGN, first + second, a ^ b)
-        }
-        _ => rare_product(a, b),
+    // A product of these can neither overflow nor vanish, so the signs can be added with the exponents.
+    if !matches!((exponent(a), exponent(b)), (64..190, 64..190)) {
+        return rare_product(a, b);
     }
-}
-
-#[inline(always)]
-const fn product(x: u32, y: u32, exponents: i32, sign: u32) -> u32 {
-    match wide::high_of_24_bits(x, y) {
-        digits @ SIGN.. => pack(digits, exponents - 126, sign),
-        digits => pack(digits << 1, exponents - 127, sign),
-    }
+    let exponents = ((a >> 23) + (b >> 23)) as i32;
+    let digits = wide::high_of_24_bits(a << 8 | SIGN, b << 8 | SIGN);
+    let zeros = !digits >> 31;
+    round(digits << zeros, exponents - 126 - zeros as i32)
 }
 
 #[inline(never)]
@@ -117,7 +110,7 @@ const fn rare_product(a: u32, b: u32) -> u32 {
         return special_product(a, b);
     }
     let ((x, first), (y, second)) = (unpack(a), unpack(b));
-    product(x, y, first + second, a ^ b)
+    from_whole(wide::high_of_24_bits(x, y), first + second - 284, a ^ b)
 }
 
 #[inline(never)]

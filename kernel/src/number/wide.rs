@@ -26,15 +26,15 @@ pub const fn high_of_24_bits(a: u32, b: u32) -> u32 {
     if HAS_LONG_MULTIPLY {
         return high(a, b) | (a.wrapping_mul(b) != 0) as u32;
     }
-    high_of_24_bits_by_halves(a, b)
+    high_of_24_bits_by_bytes(a, b)
 }
 
 #[inline(always)]
-const fn high_of_24_bits_by_halves(a: u32, b: u32) -> u32 {
-    let (a_low, a_high, b_low, b_high) = (a >> 8 & 0xff, a >> 16, b >> 8 & 0xff, b >> 16);
-    let lowest = a_low * b_low;
-    let middle = a_high * b_low + a_low * b_high + (lowest >> 8);
-    (a_high * b_high + (middle >> 8)) | ((middle | lowest) & 0xff != 0) as u32
+const fn high_of_24_bits_by_bytes(a: u32, b: u32) -> u32 {
+    // 24 bits times a byte fit a word.
+    let (a, b) = (a >> 8, b >> 8);
+    let middle = a * (b >> 8 & 0xff) + ((a * (b & 0xff)) >> 8);
+    (a * (b >> 16) + (middle >> 8)) | (a.wrapping_mul(b) << 16 != 0) as u32
 }
 
 /// The product's upper word for signed numbers, rounded down.
@@ -139,7 +139,7 @@ mod tests {
             let whole = u64::from(a) * u64::from(b);
             assert_eq!(u64::from(high_by_halves(a, b)), whole >> 32);
             let (x, y) = (a & !0xff, b & !0xff);
-            assert_eq!(high_of_24_bits_by_halves(x, y), high_of_24_bits(x, y));
+            assert_eq!(high_of_24_bits_by_bytes(x, y), high_of_24_bits(x, y));
             let signed = i64::from(a as i32) * i64::from(b as i32);
             assert_eq!(
                 i64::from(signed_high_by_halves(a as i32, b as i32)),
