@@ -190,7 +190,7 @@ impl Morph {
         &self,
         mesh: &Mesh<'_>,
         out: &'b mut [T],
-        value: impl Fn([f32; 2]) -> [i32; N],
+        value: impl Fn(Vector) -> [i32; N],
         result: impl Fn([i32; N]) -> T,
     ) -> Result<&'b [T], ShortBuffer> {
         let chain = self.chain(mesh.tiles, mesh.tile, |tile| mesh.slopes_of(tile));

@@ -1,6 +1,7 @@
 use super::surface::FINE_BITS;
 use crate::geo::Map;
 use crate::grid::Position;
+use crate::number::{Real, wide};
 
 /// The point that a mesh's vertices are measured from, and the type that they come in.
 ///
@@ -30,6 +31,8 @@ impl Coordinate for f32 {}
 impl Coordinate for i32 {}
 
 mod sealed {
+    use super::Real;
+
     pub trait Sealed {
         type Axis: Copy + core::fmt::Debug;
         /// The coordinate of a column or row.
@@ -45,8 +48,8 @@ mod sealed {
     #[derive(Clone, Copy, Debug)]
     pub struct FloatAxis {
         pub zero: i32,
-        pub scale: f32,
-        pub offset: f32,
+        pub scale: Real,
+        pub offset: Real,
     }
 
     #[derive(Clone, Copy, Debug)]
@@ -72,12 +75,12 @@ impl Sealed for f32 {
 
     #[inline]
     fn of_height(axis: &FloatAxis, fine: i32) -> Self {
-        fine as Self * axis.scale + axis.offset
+        (Real::whole(fine) * axis.scale + axis.offset).to_f32()
     }
 
     #[inline]
     fn of_value(axis: &FloatAxis, value: u16) -> Self {
-        Self::from(value) * (axis.scale * FINE_STEPS) + axis.offset
+        (Real::whole(value.into()) * axis.scale.scaled(FINE_BITS as i32) + axis.offset).to_f32()
     }
 
     #[inline]
@@ -101,7 +104,11 @@ impl Sealed for i32 {
 
     #[inline]
     fn of_value(axis: &IntegerAxis, value: u16) -> Self {
-        Self::of_height(axis, Self::from(value) << FINE_BITS)
+        // In halves, since a 64-bit product is a slow call on a Cortex-M0.
+        let (value, scale) = (u32::from(value), axis.scale << FINE_BITS);
+        let lower = wide::product(value, scale as u32).wrapping_add(axis.offset as u64);
+        ((lower >> HEIGHT_SHIFT) as u32)
+            .wrapping_add(value.wrapping_mul((scale >> HEIGHT_SHIFT) as u32)) as Self
     }
 
     #[inline]
@@ -109,6 +116,11 @@ impl Sealed for i32 {
         // A unit more, in case a step is less than one.
         Self::of_height(axis, (Self::from(value) - 1) << FINE_BITS) - 1
     }
+}
+
+/// How far a column or a row is past its post.
+fn fraction(fixed: i64) -> f32 {
+    fixed as u32 as f32 * (1.0 / (1u64 << 32) as f32)
 }
 
 fn saturate(value: i64) -> i32 {
@@ -121,13 +133,13 @@ impl Origin {
     pub fn new(map: &Map, position: Position, altitude_m: f32) -> Option<Self> {
         let along = |fixed: i64, cell_m: f64| FloatAxis {
             zero: (fixed >> 32) as i32,
-            scale: cell_m as f32,
-            offset: fixed as u32 as f32 * (-1.0 / (1u64 << 32) as f32) * cell_m as f32,
+            scale: Real::from_f32(cell_m as f32),
+            offset: Real::from_f32(-fraction(fixed) * cell_m as f32),
         };
         let up = FloatAxis {
             zero: 0,
-            scale: map.step_m as f32 / FINE_STEPS,
-            offset: (map.offset_m - f64::from(altitude_m)) as f32,
+            scale: Real::from_f32(map.step_m as f32 / FINE_STEPS),
+            offset: Real::from_f32((map.offset_m - f64::from(altitude_m)) as f32),
         };
         (map.is_valid() && !position.is_nowhere() && altitude_m.abs() <= 1e12).then(|| Self {
             axes: [
@@ -142,8 +154,7 @@ impl Origin {
     /// Where something else on the map lies among the vertices; `None` for [`Position::NOWHERE`].
     pub fn locate(&self, position: Position, altitude_m: f32) -> Option<[f32; 3]> {
         let along = |axis: &FloatAxis, fixed: i64| {
-            let fraction = fixed as u32 as f32 * (1.0 / (1u64 << 32) as f32);
-            f32::of_post(axis, (fixed >> 32) as u32) + fraction * axis.scale
+            f32::of_post(axis, (fixed >> 32) as u32) + fraction(fixed) * axis.scale.to_f32()
         };
         (!position.is_nowhere()).then(|| {
             [

@@ -1,6 +1,7 @@
 use super::Side;
 use super::surface::Surface;
 use crate::grid::{Node, Position};
+use crate::number::{Real, Vector};
 use crate::table::{Tile, Tiles};
 
 /// A tile's slopes, smoothed from post to post. They are the same on both sides of an edge
@@ -10,7 +11,7 @@ pub(crate) struct Slopes<'a> {
     /// The posts of the tile beyond each side, if there is one, and its mark for a void.
     beyond: [(&'a [u16], Option<u16>); 4],
     /// Turns a rise in 4096ths of a step over two cells into a slope, along x and y.
-    scale: [f32; 2],
+    scale: Vector,
 }
 
 /// The resident tile of the same level beyond a side, if it has any ground.
@@ -32,9 +33,9 @@ fn posts_beyond<'a>(tiles: &'a Tiles<'_>, tile: &Tile<'_>, side: Side) -> (&'a [
 }
 
 impl<'a> Slopes<'a> {
-    pub fn of(tiles: &'a Tiles<'_>, tile: Tile<'a>, cell_m: [f32; 2]) -> Self {
+    pub fn of(tiles: &'a Tiles<'_>, tile: Tile<'a>, cell_m: Vector) -> Self {
         let surface = Surface::of(tile);
-        let step_m = tile.geometry.step_m().to_f32() / (8192 << surface.level) as f32;
+        let step_m = tile.geometry.step_m().scaled(-13 - surface.level as i32);
         let mut beyond = [(&[][..], None); 4];
         for (side, beyond) in Side::ALL.into_iter().zip(&mut beyond) {
             *beyond = posts_beyond(tiles, &tile, side);
@@ -42,13 +43,13 @@ impl<'a> Slopes<'a> {
         Self {
             surface,
             beyond,
-            scale: cell_m.map(|cell_m| step_m / cell_m),
+            scale: Vector(step_m, step_m).over_each(cell_m),
         }
     }
 
     /// Metres of rise a metre along x and y, at a position on the tile.
     #[inline]
-    pub fn at(&self, position: Position) -> [f32; 2] {
+    pub fn at(&self, position: Position) -> Vector {
         let split = |fixed: i64, first: u32| {
             let cells = (((fixed - (i64::from(first) << 32)) >> 25 >> self.surface.level) + 1) >> 1;
             ((cells >> 6) as usize, cells as i32 & 63)
@@ -66,8 +67,8 @@ impl<'a> Slopes<'a> {
     }
 
     #[inline(always)]
-    fn of_rises(&self, [x, y]: [i32; 2]) -> [f32; 2] {
-        [x as f32 * self.scale[0], y as f32 * self.scale[1]]
+    fn of_rises(&self, [x, y]: [i32; 2]) -> Vector {
+        Vector(Real::whole(x), Real::whole(y)).times_each(self.scale)
     }
 
     /// One row of the tile's posts.
@@ -145,7 +146,7 @@ pub(super) struct SlopeRow<'a> {
 
 impl SlopeRow<'_> {
     #[inline(always)]
-    pub fn at(&self, column: usize) -> [f32; 2] {
+    pub fn at(&self, column: usize) -> Vector {
         let [x, y] = self.rises(column);
         self.slopes.of_rises([x << 12, y << 12])
     }

@@ -6,6 +6,7 @@ use super::surface::Surface;
 use super::{Coordinate, Mesh, Origin, Side, Slopes};
 use crate::buffer::{ShortBuffer, front};
 use crate::grid::Position;
+use crate::number::{Real, Vector};
 use crate::table::Tile;
 
 impl<'a> Mesh<'a> {
@@ -83,7 +84,7 @@ impl<'a> Mesh<'a> {
     pub(crate) fn by_slope<'b, T: Copy>(
         &self,
         out: &'b mut [T],
-        value: impl Fn([f32; 2]) -> T,
+        value: impl Fn(Vector) -> T,
     ) -> Result<&'b [T], ShortBuffer> {
         let slopes = self.slopes_of(self.tile);
         let out = front(out, self.vertex_count())?;
@@ -102,11 +103,8 @@ impl<'a> Mesh<'a> {
 
     /// In the map's nominal metres, as positions are.
     pub(super) fn slopes_of(&self, tile: Tile<'a>) -> Slopes<'a> {
-        Slopes::of(
-            self.tiles,
-            tile,
-            tile.geometry.map.cell_m.map(|cell_m| cell_m as f32),
-        )
+        let [x_m, y_m] = tile.geometry.map.cell_m.map(Real::from_f64);
+        Slopes::of(self.tiles, tile, Vector(x_m, y_m))
     }
 
     pub(super) fn by_vertex<'b, T: Copy>(
@@ -223,9 +221,9 @@ impl<'a> Mesh<'a> {
     }
 }
 
-pub(super) fn normal([x, y]: [f32; 2]) -> [f32; 3] {
-    let up = 1.0 / libm::sqrtf(1.0 + x * x + y * y);
-    [-x * up, up, -y * up]
+pub(super) fn normal(slope: Vector) -> [f32; 3] {
+    let [x, y, up] = slope.normal();
+    [x.to_f32(), up.to_f32(), y.to_f32()]
 }
 
 #[inline(never)]

@@ -114,47 +114,57 @@ impl Real {
     }
 
     /// Rounded to a whole number, stopping at ±`i32::MAX`. NaN gives 0.
-    #[inline(never)]
+    #[inline(always)]
     pub const fn to_whole(self, rounding: Rounding) -> i32 {
+        match rounding {
+            Rounding::Down => self.round_down(),
+            Rounding::Nearest => self.round(),
+            Rounding::Up => -Self(-self.0).round_down(),
+        }
+    }
+
+    #[inline(never)]
+    const fn round_down(self) -> i32 {
         if !HAS_FPU {
-            return self.to_whole_in_integers(rounding);
+            return self.round_down_in_integers();
         }
         let whole = self.0 as i32;
-        let rest = self.0 - whole as f32;
-        let carry = match rounding {
-            Rounding::Nearest => rest.abs() >= 0.5,
-            Rounding::Up => rest > 0.0,
-            Rounding::Down => rest < 0.0,
-        };
-        let whole = whole.saturating_add(if !carry {
-            0
-        } else if rest < 0.0 {
-            -1
-        } else {
-            1
-        });
+        let whole = whole.saturating_sub((self.0 < whole as f32) as i32);
         whole + (whole == i32::MIN) as i32
     }
 
     #[inline(always)]
-    const fn to_whole_in_integers(self, rounding: Rounding) -> i32 {
-        let (bits, is_negative) = (self.0.to_bits(), self.is_negative());
+    const fn round_down_in_integers(self) -> i32 {
+        let bits = self.0.to_bits();
         let (whole, fraction) = match self.magnitude() {
-            ..0 => (0, bits << 1 >> 1),
-            shift @ 0..32 => (
-                (bits << 8 | 1 << 31) >> 1 >> (31 - shift),
+            ..1 => (0, bits << 1),
+            shift @ 1..32 => (
+                (bits << 8 | 1 << 31) >> (32 - shift),
                 (bits << 8 | 1 << 31) << shift,
             ),
             _ if bits << 1 > f32::INFINITY.to_bits() << 1 => (0, 0),
             _ => (i32::MAX as u32, 0),
         };
-        let carry = match rounding {
-            Rounding::Nearest => fraction >> 31 != 0,
-            Rounding::Up => fraction != 0 && !is_negative,
-            Rounding::Down => fraction != 0 && is_negative,
+        match bits >> 31 {
+            0 => whole as i32,
+            _ => -(whole as i32) - (fraction != 0) as i32,
+        }
+    }
+
+    /// Halves go away from zero.
+    #[inline(never)]
+    const fn round(self) -> i32 {
+        let size = self.abs();
+        let size = match self.magnitude() {
+            // From here on it is whole already, and its double may not fit.
+            24.. => size.round_down(),
+            _ => (Self::from_bits(size.0.to_bits() + (1 << 23)).round_down() + 1) >> 1,
         };
-        let size = (whole + carry as u32) as i32;
-        if is_negative { -size } else { size }
+        if self.0.is_sign_negative() {
+            -size
+        } else {
+            size
+        }
     }
 
     /// Times `2^power`, for a power from -126 to 127.
@@ -385,8 +395,8 @@ mod tests {
                 (Rounding::Up, x.ceil()),
             ] {
                 assert_eq!(real.to_whole(rounding), (whole as i32).max(-i32::MAX));
-                assert_eq!(real.to_whole(rounding), real.to_whole_in_integers(rounding));
             }
+            assert_eq!(real.round_down(), real.round_down_in_integers());
         }
     }
 }

@@ -73,6 +73,14 @@ impl Vector {
         (self.over_each(Self(length, length)), length)
     }
 
+    /// The unit normal, as x, y and up, of a plane with this gradient.
+    #[inline]
+    pub fn normal(self) -> [Real; 3] {
+        let up = Real::ONE / (Real::ONE + self.dot(self)).sqrt();
+        let Self(x, y) = self.times(-up);
+        [x, y, up]
+    }
+
     /// How much of each of two vectors adds up to this one.
     #[inline(never)]
     pub fn in_terms_of(self, [a, b]: &[Self; 2]) -> Self {

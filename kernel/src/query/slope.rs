@@ -21,10 +21,7 @@ impl<N: Number> Slope<N> {
     ///
     /// Like the ratio and the angle, it takes x and y to be at right angles on the ground.
     pub fn normal(&self) -> [N; 3] {
-        let gradient = self.vector();
-        let up = Real::ONE / (Real::ONE + gradient.dot(gradient)).sqrt();
-        let Vector(x, y) = gradient.times(-up);
-        [N::nearest(x), N::nearest(y), N::nearest(up)]
+        self.vector().normal().map(N::nearest)
     }
 
     /// The rise in a metre straight uphill.

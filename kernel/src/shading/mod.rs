@@ -17,10 +17,10 @@ use crate::geo::sin_cos_of_degrees;
 use crate::number::{Real, Vector};
 
 /// 1/√x to 0.2%. micromath's alone is 3.5% off, which shows as bands.
-fn inverse_root(x: f32) -> f32 {
+fn inverse_root(x: Real) -> Real {
     // Given a NaN with its sign set, micromath would overflow.
-    let guess = F32(x.abs()).invsqrt().0;
-    guess * (1.5 - 0.5 * x * guess * guess)
+    let guess = Real::from_f32(F32(x.abs().to_f32()).invsqrt().0);
+    guess * (const { Real::from_f64(1.5) } - x.scaled(-1) * guess * guess)
 }
 
 /// The sine and cosine of an angle, with no floating point.

@@ -1,7 +1,7 @@
-use super::{direction, dot, inverse_root, sin_cos};
+use super::{direction, inverse_root, sin_cos};
 use crate::buffer::ShortBuffer;
 use crate::mesh::{Mesh, Morph};
-use crate::number::Real;
+use crate::number::{Real, Rounding, Vector};
 
 /// The light for hillshading. A shade runs from 0 in the dark to 255 square on to the sun.
 ///
@@ -38,8 +38,16 @@ impl Sun {
     /// The shade of ground that rises by this many metres a metre along x and y.
     #[inline]
     pub fn shade_of_slope(&self, slope: [f32; 2]) -> u8 {
-        let [x, y] = slope.map(|slope| slope * self.exaggeration);
-        (dot([-x, 1.0, -y], self.towards) * inverse_root(1.0 + x * x + y * y) + 0.5) as u8
+        self.shade(Vector(Real::from_f32(slope[0]), Real::from_f32(slope[1])))
+    }
+
+    #[inline]
+    pub(crate) fn shade(&self, slope: Vector) -> u8 {
+        let [east, up, south] = self.towards.map(Real::from_f32);
+        let slope = slope.times(Real::from_f32(self.exaggeration));
+        let lit = up - slope.dot(Vector(east, south));
+        let shade = lit * inverse_root(Real::ONE + slope.dot(slope));
+        shade.to_whole(Rounding::Nearest).clamp(0, 255) as u8
     }
 }
 
@@ -53,7 +61,7 @@ impl Default for Sun {
 impl Mesh<'_> {
     /// The shade of each vertex, by its [normal](Self::normals).
     pub fn shades<'b>(&self, sun: &Sun, out: &'b mut [u8]) -> Result<&'b [u8], ShortBuffer> {
-        self.by_slope(out, |slope| sun.shade_of_slope(slope))
+        self.by_slope(out, |slope| sun.shade(slope))
     }
 }
 
@@ -65,7 +73,7 @@ impl Morph {
         sun: &Sun,
         out: &'b mut [u8],
     ) -> Result<&'b [u8], ShortBuffer> {
-        let fine = |slope| [i32::from(sun.shade_of_slope(slope)) << 8];
+        let fine = |slope| [i32::from(sun.shade(slope)) << 8];
         self.by_slope(mesh, out, fine, |[fine]| ((fine + 128) >> 8) as u8)
     }
 }

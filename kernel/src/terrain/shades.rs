@@ -46,9 +46,9 @@ impl Terrain<'_> {
         let slopes = Slopes::of(
             &self.tiles,
             self.tile_at(position)?,
-            self.tiles.geometry.map.ground_cell_m(position),
+            self.tiles.geometry.map.cell_at(&position),
         );
-        Some(sun.shade_of_slope(slopes.at(position)))
+        Some(sun.shade(slopes.at(position)))
     }
 
     /// A [`profile`](Self::profile) with the [shade](Self::shade_at) of each sample: a row of a
@@ -69,10 +69,10 @@ impl Terrain<'_> {
                 .key()
                 .ancestor(level);
             if held.as_ref().is_none_or(|(held, _)| *held != key) {
-                let cell_m = self.tiles.geometry.map.ground_cell_m(position);
+                let cell_m = self.tiles.geometry.map.cell_at(&position);
                 held = Some((key, Slopes::of(&self.tiles, self.tile(key)?, cell_m)));
             }
-            Some(sun.shade_of_slope(held.as_ref()?.1.at(position)))
+            Some(sun.shade(held.as_ref()?.1.at(position)))
         };
         core::iter::from_fn(move || {
             let (position, height) = (profile.next_position(), profile.next()?);
