@@ -40,7 +40,20 @@ impl<'a> FullDetail<'a> {
         Ok(ground.map(|ground| ground.precise_height_m(self.map())))
     }
 
-    /// The same with its error.
+    /// The same, with the most that packing moved it from the source's.
+    pub fn height_and_loss_m(&mut self, position: Position) -> Result<Option<[f64; 2]>> {
+        Ok(self.ground(position)?.map(|ground| {
+            let loss_m = self.even_loss_m().unwrap_or(ground.error_m.into());
+            [ground.precise_height_m(self.map()), loss_m]
+        }))
+    }
+
+    /// That loss, unless it varies from place to place.
+    pub fn even_loss_m(&self) -> Option<f64> {
+        (!self.blob.has_leaves()).then_some(self.map().source_error_m.into())
+    }
+
+    /// The kernel's own answer, with its error.
     pub fn ground(&mut self, position: Position) -> Result<Option<Ground>> {
         let height = match self.terrain.height_at(position) {
             known @ Height::Known(ground) if ground.is_full_detail => Ok(known),

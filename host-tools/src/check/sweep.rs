@@ -263,13 +263,12 @@ impl<'a> Sweeper<'a> {
     /// A line at heights above the ground under it. Over each triangle, that too is straight.
     fn following(&mut self, line: Line, above_m: [f64; 2], half_width_m: f64) -> Result<Found> {
         let (map, mut found) = (self.map.clone(), Found::NOTHING);
-        if half_width_m == 0.0 {
+        if let (0.0, Some(loss_m)) = (half_width_m, self.ground.even_loss_m()) {
             let share = f64::from(u8::from(above_m[1] < above_m[0]));
-            let (clearance_m, at) = (above_m[0].min(above_m[1]), line.at(&map, share));
             return Ok(Found {
-                clearance_m,
+                clearance_m: above_m[0].min(above_m[1]) - loss_m,
                 at_m: share * line.length_m,
-                at,
+                at: line.at(&map, share),
                 ..found
             });
         }

@@ -67,11 +67,8 @@ fn read_and_check(args: &Args, blob: &BlobFile) -> Result<Checked> {
     if let Some([.., a, b]) = args.home.as_deref() {
         mission.set_home(points::pair([a, b], points::Units::Degrees)?)?;
     }
-    check(
-        blob,
-        &mission.course(map, &mut |at| ground.height_m(at))?,
-        &args.options,
-    )
+    let course = mission.lowest_course(map, &mut |at| ground.height_and_loss_m(at))?;
+    check(blob, &course, &args.options)
 }
 
 fn table(checked: &Checked) -> String {

@@ -146,12 +146,20 @@ impl Course {
     }
 }
 
-/// The height of the ground, where it is known.
-type Ground<'a> = &'a mut dyn FnMut(Position) -> Result<Option<f64>>;
+/// What is known of the ground at a position.
+type Ground<'a, T> = &'a mut dyn FnMut(Position) -> Result<Option<T>>;
+/// Neither a height nor its error.
+const UNKNOWN: [f64; 2] = [f64::NAN, 0.0];
 
 impl Mission {
     /// Its legs, given the height of the ground.
-    pub fn course(&self, map: &Map, ground: Ground) -> Result<Course> {
+    pub fn course(&self, map: &Map, ground: Ground<f64>) -> Result<Course> {
+        self.lowest_course(map, &mut |at| Ok(ground(at)?.map(|m| [m, 0.0])))
+    }
+
+    /// The same, given each height with its error. Altitudes that rest on the true ground, and not
+    /// on the map's, are the lowest that they may be.
+    pub fn lowest_course(&self, map: &Map, ground: Ground<[f64; 2]>) -> Result<Course> {
         let first = self.items.iter().find_map(|item| item.place);
         let home = self.home.or(first).context("it has no points")?;
         let home = self.units.position(map, home);
@@ -159,16 +167,17 @@ impl Mission {
             self.home.is_none() || home.posts().is_some(),
             "its home is nowhere near the map"
         );
-        let home_ground_m = ground(home)?.unwrap_or(f64::NAN);
+        let [home_ground_m, home_error_m] = ground(home)?.unwrap_or(UNKNOWN);
         // A file's height is above the sea.
-        let home_m = match (self.home_height_m, map.datum) {
-            (Some(given_m), VerticalDatum::Geoid | VerticalDatum::Unknown) => given_m,
-            _ => home_ground_m,
+        let (home_m, home_drop_m) = match (self.home_height_m, map.datum) {
+            (Some(given_m), VerticalDatum::Geoid | VerticalDatum::Unknown) => (given_m, 0.0),
+            _ => (home_ground_m, home_error_m),
         };
         // Litchi turns heights above the ground into heights above take-off, which it takes to be
         // level with the first point.
         let first = first.map_or(home, |place| self.units.position(map, place));
-        let sunk_m = (ground(first)?.unwrap_or(f64::NAN) - home_m).clamp(0.0, f64::INFINITY);
+        let [first_m, first_error_m] = ground(first)?.unwrap_or(UNKNOWN);
+        let sunk_m = (first_m + first_error_m - (home_m - home_drop_m)).clamp(0.0, f64::INFINITY);
         let sunk_m = self.home.map_or(0.0, |_| sunk_m);
         let mut pilot = Pilot {
             mission: self,
@@ -177,7 +186,7 @@ impl Mission {
             home,
             home_m,
             sunk_m,
-            home_drop_m: 0.0,
+            home_drop_m,
             landed: home,
             at: None,
             last: None,
@@ -214,12 +223,12 @@ impl Mission {
 struct Pilot<'a> {
     mission: &'a Mission,
     map: &'a Map,
-    ground: Ground<'a>,
+    ground: Ground<'a, [f64; 2]>,
     home: Position,
     home_m: f64,
     /// How much lower than planned its heights above the ground come out.
     sunk_m: f64,
-    /// How much lower home may have become, by arming again after a landing.
+    /// How much lower home may be, by the map's error or by arming again after a landing.
     home_drop_m: f64,
     /// Where the vehicle last stood.
     landed: Position,
@@ -352,12 +361,17 @@ impl Pilot<'_> {
 
     /// A vehicle that disarms on landing takes its new home from there. The lower is the safe one.
     fn arm_again(&mut self) -> Result<()> {
-        let drop_m = self.home_m - (self.ground)(self.landed)?.unwrap_or(f64::NAN);
+        let drop_m = self.home_m - self.lowest_ground_m(self.landed)?;
         if drop_m > self.home_drop_m {
             self.home_drop_m = drop_m;
             self.note("It takes off again from lower ground, where arming would move home. Later altitudes above home are taken from there.");
         }
         Ok(())
+    }
+
+    fn lowest_ground_m(&mut self, position: Position) -> Result<f64> {
+        let [height_m, error_m] = (self.ground)(position)?.unwrap_or(UNKNOWN);
+        Ok(height_m - error_m)
     }
 
     fn go_home(&mut self, item: &Item, from: Stop) -> Result<()> {
@@ -423,8 +437,8 @@ impl Pilot<'_> {
         );
         let base_m = match frame {
             Some(Frame::Home) => self.home_m - self.home_drop_m,
-            Some(Frame::Ground) => (self.ground)(position)?.unwrap_or(f64::NAN) - self.sunk_m,
-            Some(Frame::Terrain) => (self.ground)(position)?.unwrap_or(f64::NAN),
+            Some(Frame::Ground) => self.lowest_ground_m(position)? - self.sunk_m,
+            Some(Frame::Terrain) => (self.ground)(position)?.unwrap_or(UNKNOWN)[0],
             _ => 0.0,
         };
         Ok(Stop {

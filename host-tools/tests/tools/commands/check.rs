@@ -289,6 +289,37 @@ fn a_landing_on_lower_ground_lowers_home() {
 }
 
 #[test]
+fn what_packing_lost_counts_in_every_frame() {
+    // Steps of 21 m raise the plain by 10 m, and lower the mast by as much.
+    let post = |nth| if nth == 61 * 123 + 61 { 409i16 } else { 116 };
+    let tile = (0..123 * 123).flat_map(|nth| post(nth).to_be_bytes());
+    let folder = Folder::with("N59E010.hgt", tile.collect::<Vec<_>>());
+    let (south, north) = ([59.4, 10.5], [59.6, 10.5]);
+    let litchi = "latitude,longitude,altitude(m),curvesize(m),altitudemode\n59.4,10.5,400,0,1\n59.6,10.5,400,0,1";
+    let leg = |frame| waypoints(south, 0.0, &[(16, frame, 0.0, north, 400.0)]);
+    folder
+        .run("pack N59E010.hgt -o map.tsk --max-error 10")
+        .ok();
+    for (mission, options, least_m) in [
+        (leg(0), "", -9.0),
+        (leg(3), "", 107.0),
+        (leg(10), "", 390.0),
+        (litchi.into(), "", 107.0),
+        // The first point's ground may be 20 m above home's.
+        (litchi.into(), "--home 59.3 10.5", 87.0),
+    ] {
+        let options = format!("--clearance 50 {options}");
+        assert_least(&check(&folder, &mission, &options), least_m);
+    }
+    // Following a map that has lost the mast.
+    folder
+        .run("pack N59E010.hgt -o map.tsk --spacing 1000")
+        .ok();
+    let checked = check(&folder, &leg(10), "--clearance 200");
+    assert!(checked["least_clearance_m"].as_f64().unwrap() <= 107.0);
+}
+
+#[test]
 fn shapes_that_are_not_flown_are_said_to_be_left_out() {
     let folder = Folder::with("map.tsk", plain().blob(Geoid));
     let point = |tag| format!("<{tag} lat='59.88' lon='10.1'><ele>900</ele></{tag}>");
