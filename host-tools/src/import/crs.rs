@@ -219,3 +219,20 @@ pub fn named_unit_m(name: &str) -> Option<f64> {
         },
     )
 }
+
+/// The words of a column's name, in lower case. `ftMSL` is two, and `a.s.l.` is one.
+pub fn column_words(name: &str) -> Vec<String> {
+    const LEVELS: [&str; 5] = ["amsl", "msl", "asl", "agl", "hae"];
+    let mut name = name.to_lowercase();
+    for level in LEVELS {
+        let dotted = Vec::from_iter(level.chars().map(String::from)).join(".");
+        name = name.replace(&dotted, level);
+    }
+    let words = name.split(|letter: char| !letter.is_alphanumeric());
+    let parts = words.flat_map(|word| {
+        let mut units = LEVELS.iter().filter_map(|level| word.strip_suffix(level));
+        let unit = units.find(|unit| named_unit_m(unit).is_some());
+        <[&str; 2]>::from(word.split_at(unit.map_or(0, str::len)))
+    });
+    Vec::from_iter(parts.filter(|part| !part.is_empty()).map(String::from))
+}

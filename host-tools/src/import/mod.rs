@@ -61,7 +61,7 @@ pub use sidecar::{Cell, Encoding, RasterFile, RasterKind, Sidecar};
 
 use crate::{Description, Heightmap};
 #[cfg(feature = "cli")]
-pub(crate) use crs::named_unit_m;
+pub(crate) use crs::{column_words, named_unit_m};
 use files::Spool;
 use filled::Filled;
 #[cfg(feature = "cli")]

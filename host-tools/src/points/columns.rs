@@ -3,7 +3,7 @@
 use anyhow::{Result, bail, ensure};
 
 use super::{DecimalMarks, Point, Separator, Units, number, pair};
-use crate::import::named_unit_m;
+use crate::import::{column_words, named_unit_m};
 use crate::mission::Frame;
 
 const ALTITUDE_NAMES: &[&str] = &["z", "altitude", "alt", "elevation", "ele", "height"];
@@ -128,8 +128,8 @@ impl Column {
             );
         }
         let (mut scale, mut frame, mut is_relative) = (1.0, Frame::Map, false);
-        for word in words(field).skip(1) {
-            match word.to_lowercase().as_str() {
+        for word in column_words(field).iter().skip(1) {
+            match word.as_str() {
                 "e7" => scale = 1e-7,
                 "msl" | "amsl" | "asl" | "sea" | "sealevel" | "orthometric" | "geoid" | "egm96"
                 | "egm2008" => frame = Frame::Sea,
@@ -158,14 +158,6 @@ fn is_total(field: &str) -> bool {
         .any(|name| name.eq_ignore_ascii_case(field))
 }
 
-fn words(field: &str) -> impl Iterator<Item = &str> {
-    field
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-}
-
 fn is_named(field: &str, names: &[&str]) -> bool {
-    words(field)
-        .next()
-        .is_some_and(|word| names.iter().any(|name| name.eq_ignore_ascii_case(word)))
+    (column_words(field).first()).is_some_and(|word| names.contains(&word.as_str()))
 }

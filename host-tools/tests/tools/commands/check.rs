@@ -456,13 +456,21 @@ fn what_is_not_known_is_not_clear() {
         (Geoid, "Height above ellipsoid (m)", false),
         (Geoid, "Altitude (m AMSL)", true),
         (Ellipsoid, "alt_msl", false),
+        (Ellipsoid, "Altitude (mASL)", false),
+        (Ellipsoid, "Altitude (m a.s.l.)", false),
         (Ellipsoid, "alt_hae", true),
     ] {
         folder.write("map.tsk", plain().blob(datum));
         let table = format!("lat,lon,{name}\n59.83,10.05,5000\n59.84,10.05,5000");
         assert_eq!(check(&folder, &table, "--clearance 50")["clear"], is_clear);
     }
-    for name in ["Height over ground", "alt_terrain", "Altitude (ATO)"] {
+    for name in [
+        "Height over ground",
+        "alt_terrain",
+        "Altitude (ATO)",
+        "alt_ftAGL",
+        "Height (m a.g.l.)",
+    ] {
         folder.write("mission", format!("lat,lon,{name}\n59.9,10.1,500"));
         let outcome = folder.run("check map.tsk mission --clearance 5");
         outcome.fails(1, "altitudemode");

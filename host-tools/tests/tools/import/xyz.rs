@@ -73,6 +73,7 @@ fn a_grid_as_people_save_it_gives_the_same_blob() {
     for (name, unit_m) in [
         ("z_ft", 0.3048),
         ("Z (ftUS)", 0.304_800_6),
+        ("Z (ftMSL)", 0.3048),
         ("h [dm]", 0.1),
         ("z_50cm", 1.0),
     ] {

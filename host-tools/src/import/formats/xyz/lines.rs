@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail, ensure};
 
-use crate::import::crs::named_unit_m;
+use crate::import::crs::{column_words, named_unit_m};
 use crate::import::formats::text_grid::{Commas, is_space, number, quoted};
 
 /// x, y and z.
@@ -240,14 +240,12 @@ fn named(fields: &[&[u8]]) -> Result<Option<Names>> {
         .iter()
         .filter(|field| !matches!(field, [b'#' | b'%'] | [b'/', b'/']))
     {
-        let text = String::from_utf8_lossy(field).to_lowercase();
-        let words = text
-            .split(|letter: char| !letter.is_alphanumeric())
-            .filter(|word| !word.is_empty());
+        let text = String::from_utf8_lossy(field);
+        let words = column_words(&text);
         // Spaces may separate a name from its unit as well as from the next.
         match names.last_mut().filter(|_| text.starts_with(['(', '['])) {
-            Some(name) => name.extend(words.map(Into::into)),
-            None => names.push(words.map(Into::into).collect()),
+            Some(name) => name.extend(words),
+            None => names.push(words),
         }
     }
     let place = |known: &[&str]| {
