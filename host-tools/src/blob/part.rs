@@ -47,7 +47,7 @@ impl Part {
         (map.georeference, part.notes.crs_origin) = (None, None);
 
         // A blob does not record its spacing in its CRS, so each likely one is tried.
-        let placed = [self.in_degrees(whole), self.in_crs(whole)]
+        let placed = [self.in_crs(whole), self.in_degrees(whole)]
             .into_iter()
             .flatten();
         for (georeference, crs_origin) in placed {
@@ -72,7 +72,15 @@ impl Part {
             if east == 0.0 { 360.0 } else { east } / f64::from(width - 1),
         ];
         let georeference = Georeference::geographic(first, step, width)?;
-        let origin = whole.notes.crs_origin.map(|_| [first[1], first[0]]);
+        // A small part of a projected map can pass for a grid of degrees, but its CRS is not in them.
+        let unit_m = whole
+            .notes
+            .crs
+            .as_deref()
+            .map(georeference::metres_per_unit);
+        let is_projected = matches!(unit_m, Some(Ok(Some(_))));
+        let origin =
+            (whole.notes.crs_origin.filter(|_| !is_projected)).map(|_| [first[1], first[0]]);
         Some((georeference, origin))
     }
 

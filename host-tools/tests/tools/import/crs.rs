@@ -437,3 +437,18 @@ fn tiles_join_however_their_crs_is_spelt() {
     let folder = Folder::with("a.tif", coded.bytes()).and("b.tif", spelt.bytes());
     assert_eq!(folder.open("a.tif b.tif").size(), [4, 2]);
 }
+
+#[test]
+fn an_unpacked_crop_has_its_origin_in_its_own_crs() {
+    let header = "ncols 9\nnrows 9\nxllcenter 500000\nyllcenter 4999920\ncellsize 10\n";
+    let folder = Folder::with("a.asc", header.to_owned() + &"1 2 3 ".repeat(27));
+    for (code, origin) in [(32632, Some([500_020.0, 4_999_970.0])), (3857, None)] {
+        let pack = format!("pack a.asc -o map.tsk --assume-crs EPSG:{code}");
+        folder.run(&pack).ok();
+        let unpack = "unpack map.tsk -o part.r16 --crop 20,30,60,70 --force";
+        folder.run(unpack).ok();
+        let part = folder.open("part.r16");
+        assert_eq!(part.0.heightmap.description().notes.crs_origin, origin);
+        assert!(part.map().georeference.is_some());
+    }
+}
