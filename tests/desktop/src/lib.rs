@@ -8,5 +8,5 @@ mod world;
 
 pub use checks::{check_answer, check_cover, check_height};
 pub use memory::{Memory, settle};
-pub use seed::seeded;
+pub use seed::{seeded, usually};
 pub use world::{VOID, World};

@@ -1,4 +1,4 @@
-use desktop_tests::World;
+use desktop_tests::{World, usually};
 use fastrand::Rng;
 use tussock::{Clearance, Climb, Highest, Level, Point, Position, TileSize};
 
@@ -71,7 +71,7 @@ fn the_highest_ground_in_a_corridor_is_never_too_low_and_is_exact_at_full_detail
             exact += check_highest(highest, &samples, tolerance_m);
         }
     });
-    assert!(exact > 500, "{exact}");
+    assert!(exact > usually(600, 500), "{exact}");
 }
 
 pub fn random_climb(world: &World, rng: &mut Rng) -> Climb {

@@ -1,6 +1,6 @@
 //! The questions in integers, against brute force.
 
-use desktop_tests::{Memory, World, seeded};
+use desktop_tests::{Memory, World, seeded, usually};
 use fastrand::Rng;
 use tussock::{
     Cast, Climb, Config, Earth, Fixed, Height, Level, Map, Point, Position, Ray, Sight, Terrain,
@@ -311,7 +311,7 @@ fn sight_and_rays_bracket_the_first_contact() {
             let ([safe_m, contact_m], cast) =
                 (reach(end, range_m), terrain.fixed().cast(ray, Earth::FLAT));
             let is_right = match cast {
-                Cast::Clear => units(ray.range_m) <= safe_m + by_m,
+                Cast::Clear => units(ray.range_m) <= safe_m + usually(0.0, by_m),
                 Cast::Hit(hit) => {
                     units(hit.nearest_m) <= safe_m + by_m
                         && contact_m <= units(hit.furthest_m) + by_m

@@ -1,6 +1,6 @@
 //! Questions that load what they need.
 
-use desktop_tests::{Memory, VOID, World, seeded, settle};
+use desktop_tests::{Memory, VOID, World, seeded, settle, usually};
 use tussock::blob::Extent;
 use tussock::storage::{Edited, Storage};
 use tussock::{
@@ -80,7 +80,10 @@ fn answers_are_exact_in_any_table_and_the_views_keep_their_ground() {
                 // A flat tile or a leaf that the question found makes room for the views to want more.
                 let found_more = coarse_ends(terrain).any(|key| !ends.contains(&key));
                 let reads = settle(terrain, card, &views);
-                assert!(reads == 0 || found_more, "the views lost a tile");
+                assert!(
+                    reads == 0 || usually(false, found_more),
+                    "the views lost a tile"
+                );
 
                 let ([a, b], half_m) = (random_ends(world, rng), random_half_width_m(world, rng));
                 let middle = a[1].midpoint(b[1]);
@@ -117,7 +120,7 @@ fn answers_are_exact_in_any_table_and_the_views_keep_their_ground() {
             }
         });
     }
-    assert!(exact > 850, "{exact}");
+    assert!(exact > usually(1000, 850), "{exact}");
 }
 
 #[test]
@@ -151,7 +154,7 @@ fn corridors_over_the_earth_are_never_too_low_and_as_tight_as_if_all_were_reside
         });
     }
     // The two cut a long line into different legs, so now and then this one strays further.
-    assert!(loose <= GRIDS.len() / 2, "{loose}");
+    assert!(loose <= usually(0, GRIDS.len() / 2), "{loose}");
 }
 
 /// A plain of 1,025 posts a side, which is six levels, with small bumps, one mast and one void.

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use desktop_tests::{Memory, World, seeded, settle};
+use desktop_tests::{Memory, World, seeded, settle, usually};
 use fastrand::Rng;
 use tussock::{
     Cast, Climb, Config, Earth, Fixed, Keep, KeepId, Point, Position, Ray, Readiness, Sight,
@@ -80,7 +80,7 @@ impl Case<'_> {
     }
 
     /// The height by which an answer at full detail may be loose, for a line this steep. There is no
-    /// limit over 2,000 km long or 10 km wide, by the map's edge, or beyond 86° on a grid of degrees.
+    /// limit for one that is very long or wide, by the map's edge, or near a pole on a grid of degrees.
     fn slack_m(&self, track: &Track, ratio: f64) -> Option<f64> {
         let (map, length_m) = (&self.scene.world.map, self.way.length_m);
         let is_inner = |at: f64, posts: u32| (1.0..f64::from(posts - 2)).contains(&at);
@@ -89,13 +89,13 @@ impl Case<'_> {
             place.is_some_and(|[x, y]| {
                 is_inner(x, map.width)
                     && is_inner(y, map.height)
-                    && (self.scene.grid.0 != DEGREES || latitude(y).abs() < 86.0)
+                    && (self.scene.grid.0 != DEGREES || latitude(y).abs() < usually(88.0, 86.0))
             })
         };
         let cells =
             1.0 / 128.0 + track.blur(place_error_m(length_m) + f64::from(self.half_m) / 50.0);
         let per_cell_m = self.scene.steepest_m + ratio.abs() * self.cell_m();
-        (length_m < 2e6 && self.half_m < 5e3 && track.places.iter().all(is_plain))
+        (length_m < usually(3e6, 2e6) && self.half_m < 5e3 && track.places.iter().all(is_plain))
             .then_some(4.0 * cells * per_cell_m)
     }
 }
@@ -119,7 +119,7 @@ fn on_every_scene(has_width: bool, check: impl Fn(&Case<'_>, &[&Terrain<'_>], &m
                 // seam is two columns, whose ground differs here.
                 let [a, b] = [from, to].map(|end| world.map.latlon(end).unwrap().map(f64::abs));
                 let is_unfair = has_width && a[0] > 89.9999 || a[1].min(b[1]) == 180.0;
-                if !(0.5..19e6).contains(&way.length_m) || is_unfair {
+                if !(0.5..19e6).contains(&way.length_m) || usually(false, is_unfair) {
                     continue;
                 }
                 for terrain in &mut small {

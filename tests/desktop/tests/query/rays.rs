@@ -1,4 +1,4 @@
-use desktop_tests::World;
+use desktop_tests::{World, usually};
 use tussock::{Cast, Doubt, Earth, Map, Point, Position, Ray, Sight};
 
 use crate::scenes::*;
@@ -85,7 +85,8 @@ fn a_ray_hits_the_resident_surface_and_brackets_the_true_one() {
             hits += 1;
             assert!(f64::from(hit.nearest_m) <= safe_m + 1e-2, "{context}");
             assert!(
-                f64::from(hit.furthest_m) * (1.0 + 2e-6) >= contact_m.unwrap_or(f64::INFINITY),
+                f64::from(hit.furthest_m) * usually(1.0, 1.0 + 2e-6)
+                    >= contact_m.unwrap_or(f64::INFINITY),
                 "{context}"
             );
             assert!(
