@@ -293,11 +293,12 @@ impl<'a> Sweeper<'a> {
                 });
             }
             pieces.push(bends);
-            if pieces.len() == PIECES_HELD || shares[1] == 1.0 {
+            if pieces.len() == PIECES_HELD {
                 self.lowest(pieces.iter().map(Vec::as_slice), half_width_m, &mut found)?;
                 pieces.clear();
             }
         }
+        self.lowest(pieces.iter().map(Vec::as_slice), half_width_m, &mut found)?;
         Ok(found)
     }
 
