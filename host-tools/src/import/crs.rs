@@ -213,6 +213,9 @@ pub fn named_unit_m(name: &str) -> Option<f64> {
             "mm" | "millimetre" => 0.001,
             "km" | "kilometre" => 1000.0,
             "ft" | "internationalft" | "intlft" => FOOT_M,
+            // French, Spanish, Portuguese, Italian, Dutch and German feet, less any last s.
+            "pied" | "pie" | "pé" | "piedi" | "voet" | "fuß" | "fus" => FOOT_M,
+            "yd" | "yard" => 3.0 * FOOT_M,
             "usft" | "ftus" | "ussurveyft" | "surveyft" => US_FOOT_M,
             "fathom" => 6.0 * FOOT_M,
             _ => return None,

@@ -74,6 +74,9 @@ fn a_grid_as_people_save_it_gives_the_same_blob() {
         ("z_ft", 0.3048),
         ("Z (ftUS)", 0.304_800_6),
         ("Z (ftMSL)", 0.3048),
+        ("Z (pieds)", 0.3048),
+        ("Z (Fuß)", 0.3048),
+        ("z_yd", 0.9144),
         ("h [dm]", 0.1),
         ("z_50cm", 1.0),
     ] {
