@@ -17,6 +17,15 @@ const fn unpack(bits: u32) -> (u32, i32) {
     }
 }
 
+/// The same, but a subnormal number keeps its leading zeros, which saves a call.
+#[inline(always)]
+const fn unpack_loosely(bits: u32) -> (u32, i32) {
+    match exponent(bits) {
+        0 => (bits << 8, 1),
+        exponent => (bits << 8 | SIGN, exponent),
+    }
+}
+
 #[inline(always)]
 const fn exponent(bits: u32) -> i32 {
     (bits << 1 >> 24) as i32
@@ -55,7 +64,7 @@ const fn pack_extreme(mut digits: u32, mut exponent: i32, sign: u32) -> u32 {
 const fn round(digits: u32, exponent: i32) -> u32 {
     // The leading digit, and any carry, add to the exponent.
     let size = ((exponent as u32 - 1) << 23).wrapping_add(digits >> 8);
-    size + ((digits << 24 | size & 1) > SIGN) as u32
+    size + (((digits & 0xff) + 0x7f + (size & 1)) >> 8)
 }
 
 /// `size × 2^power`, with the top bit of `sign`.
@@ -78,7 +87,7 @@ pub const fn add(a: u32, b: u32) -> u32 {
             _ => large,
         };
     }
-    let ((digits, exponent), (part, lesser)) = (unpack(large), unpack(small));
+    let ((digits, exponent), (part, lesser)) = (unpack_loosely(large), unpack_loosely(small));
     let shift = (exponent - lesser) as u32 + 1;
     if shift > 31 {
         return large;

@@ -66,10 +66,10 @@ const fn signed_high_by_halves(a: i32, b: i32) -> i32 {
 /// The zeros before a number's first 1. It must not be zero.
 #[inline(always)]
 pub const fn leading_zeros(mut value: u32) -> u32 {
-    if HAS_LONG_MULTIPLY {
+    if HAS_LONG_MULTIPLY && !cfg!(all(target_arch = "riscv32", not(target_feature = "zbb"))) {
         return value.leading_zeros();
     }
-    // Those CPUs have no instruction for this either, and most numbers have few leading zeros.
+    // The other CPUs have no instruction for this, and most numbers have few leading zeros.
     let mut zeros = 0;
     while value >> 28 == 0 && zeros < 32 {
         (value, zeros) = (value << 4, zeros + 4);
