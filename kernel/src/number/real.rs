@@ -1,7 +1,7 @@
 use core::cmp::Ordering;
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::soft;
+use super::{soft, wide};
 
 /// Where this is not known, the integer routines are used. Both give the same bits.
 const HAS_FPU: bool = cfg!(any(
@@ -245,16 +245,30 @@ impl Real {
         if !self.is_positive() {
             return Self::ZERO;
         }
-        // Halving the exponent leaves a number from 1 to 4, here with 14 fraction bits. Newton's rounds
-        // for its inverse root need no division, and give four digits. One more gives the rest.
-        let bits = self.0.to_bits() + (127 << 23);
-        let rest = (bits << 8 | 1 << 31) >> (17 - (bits >> 23 & 1));
-        let mut inverse = 34_898 - ((rest * 19_923) >> 16);
-        for _ in 0..3 {
-            inverse = (inverse * (((3 << 29) - rest * ((inverse * inverse) >> 15)) >> 15)) >> 15;
-        }
-        let root = Self::from_bits((((bits >> 24) - 1) << 23) + ((rest * inverse) >> 6));
+        let (rest, power) = self.in_fours();
+        let rest = rest >> 16;
+        let digits = (rest * rough_inverse_root(rest)) >> 6;
+        let root = Self::from_bits((((power + 126) as u32) << 23) + digits);
         (root + self / root).scaled(-1)
+    }
+
+    /// One over the square root of a positive number.
+    #[inline]
+    pub fn inverse_sqrt(self) -> Self {
+        let (rest, power) = self.in_fours();
+        let rough = rough_inverse_root(rest >> 16);
+        // How far `rest × rough²` is short of 1, with 26 fraction bits.
+        let short = (1 << 26) - (wide::high(rest, rough * rough) >> 2) as i32;
+        let rough = rough as i32;
+        Self::new((rough << 15) + ((rough * short) >> 12), -30 - power)
+    }
+
+    /// A positive number as `rest × 4^power`. The rest is from 1 to 4, with 30 fraction bits.
+    #[inline(always)]
+    const fn in_fours(self) -> (u32, i32) {
+        let bits = self.0.to_bits().wrapping_add(127 << 23);
+        let rest = (bits << 8 | 1 << 31) >> (!bits >> 23 & 1);
+        (rest, (bits >> 24) as i32 - 127)
     }
 
     #[inline(always)]
@@ -270,6 +284,17 @@ impl Real {
             Self::from_bits(in_integers(self.0.to_bits(), other.0.to_bits()))
         }
     }
+}
+
+/// Four digits of the inverse root of a number from 1 to 4, from 14 fraction bits to 15. Newton's
+/// rounds for it need no division, and one more by the caller gives the other digits.
+#[inline(always)]
+fn rough_inverse_root(rest: u32) -> u32 {
+    let mut inverse = 34_898 - ((rest * 19_923) >> 16);
+    for _ in 0..3 {
+        inverse = (inverse * (((3 << 29) - rest * ((inverse * inverse) >> 15)) >> 15)) >> 15;
+    }
+    inverse
 }
 
 impl Neg for Real {
@@ -364,6 +389,16 @@ mod tests {
     fn the_root_of_a_square_is_exact() {
         for whole in 1..4096 {
             assert_eq!(Real::whole(whole * whole).sqrt(), Real::whole(whole));
+        }
+    }
+
+    #[test]
+    fn every_inverse_root_has_seven_digits() {
+        assert_eq!(Real::ONE.inverse_sqrt(), Real::ONE);
+        for bits in (1f32.to_bits()..4f32.to_bits()).chain([1e30f32.to_bits(), 3e-9f32.to_bits()]) {
+            let real = Real::from_bits(bits);
+            let ratio = f64::from(real.inverse_sqrt().0) * f64::from(real.0).sqrt();
+            assert!((ratio - 1.0).abs() < 1e-7, "{real:?}");
         }
     }
 

@@ -76,7 +76,7 @@ impl Vector {
     /// The unit normal, as x, y and up, of a plane with this gradient.
     #[inline]
     pub fn normal(self) -> [Real; 3] {
-        let up = Real::ONE / (Real::ONE + self.dot(self)).sqrt();
+        let up = (Real::ONE + self.dot(self)).inverse_sqrt();
         let Self(x, y) = self.times(-up);
         [x, y, up]
     }
