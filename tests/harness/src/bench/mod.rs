@@ -19,7 +19,7 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use scenarios::bench::codecs::{self, Buffers};
 use scenarios::bench::kinavis;
-use scenarios::{Desktop, Entry, File, Platform, Ram, bench};
+use scenarios::{Desktop, Entry, File, Memory, Platform, Ram, bench};
 use tussock::blob::{HEADER_BYTES, Header};
 use tussock::mesh::Mesh;
 use tussock::{Pool, TileSize};
@@ -34,6 +34,7 @@ const DESKTOP_RUNS: usize = 9;
 pub const FLASH_ROWS: [&str; 3] = ["flash_lookup", "flash_core", "flash_flight"];
 
 type StandardRam = Ram<{ bench::SLOTS }, { bench::SLOTS }>;
+type Flight = fn(&dyn Platform, &mut dyn Memory, usize, bench::Witness);
 
 /// Measures every row.
 pub fn measure(subject: &Subject) -> Result<Results> {
@@ -152,20 +153,27 @@ fn sizes(subject: &Subject) -> Result<Vec<Entry>> {
             value: Ok([8 * blob_bytes, posts]),
         },
     ];
-    log.extend(reads_in_8_slots(subject));
+    log.extend(reads_a_tile(subject));
     log.extend(smallest_ram(subject.pack(TileSize::Posts17)?)?);
     Ok(log)
 }
 
-fn reads_in_8_slots(subject: &Subject) -> Option<Entry> {
-    let mut ram = Box::new(StandardRam::new());
-    let log = Desktop::run(&subject.files(), |desktop| {
-        bench::cross(desktop, &mut *ram, 8, &mut |_, _| {})
-    });
-    let reads = log.into_iter().find(|entry| entry.name == "reads_a_tile")?;
-    Some(Entry {
-        name: "reads_a_tile_8_slots".into(),
-        ..reads
+fn reads_a_tile(subject: &Subject) -> impl Iterator<Item = Entry> {
+    let (mut ram, files) = (Box::new(StandardRam::new()), subject.files());
+    let rows = [
+        ("reads_a_tile_8_slots", 8, bench::cross as Flight),
+        ("reads_a_tile_8_slots_any_way", 8, bench::wander),
+        ("reads_a_tile_any_way", bench::SLOTS, bench::wander),
+    ];
+    rows.into_iter().filter_map(move |(name, slots, fly)| {
+        let log = Desktop::run(&files, |desktop| {
+            fly(desktop, &mut *ram, slots, &mut |_, _| {})
+        });
+        let reads = log.into_iter().find(|entry| entry.name == "reads_a_tile")?;
+        Some(Entry {
+            name: name.into(),
+            ..reads
+        })
     })
 }
 

@@ -2,6 +2,7 @@
 
 use core::hint::black_box;
 
+use fastrand::Rng;
 use tussock::blob::{Record, Shape, seal};
 use tussock::{Budget, Height, Position, Terrain, Tile, View};
 
@@ -9,6 +10,7 @@ use super::heights::{Heights, TOO_SMALL};
 use super::tally::{Tally, timed};
 use super::track::{BATCH, Track};
 use super::{CONFIG, NOTHING_TO_DECODE, is_covered};
+use crate::flights::across;
 use crate::{Device, Memory, Platform};
 
 const TILES_A_FRAME: u32 = 2;
@@ -55,6 +57,24 @@ pub fn cross(platform: &dyn Platform, memory: &mut dyn Memory, slots: usize, wit
     updates.report(platform, "update_mean", TOO_SMALL);
     updates.report_worst(platform, "update_worst");
     heights.report(platform);
+}
+
+/// Reports the loads of eight legs between random places. The standard track runs through the tiles'
+/// corners, where a small table needs the fewest ancestors.
+pub fn wander(platform: &dyn Platform, memory: &mut dyn Memory, slots: usize, witness: Witness) {
+    let (terrain, device) = &mut memory.start(platform, slots, CONFIG);
+    let ((mut loads, track), map) = (Loads::new(platform, device, witness), device.header().map);
+    let mut random = Rng::with_seed(0);
+    let places: [_; 9] = core::array::from_fn(|_| [random.f64(), random.f64()]);
+    for [from, to] in places.array_windows() {
+        for frame in 0..track.frames {
+            let done = f64::from(frame) / f64::from(track.frames);
+            let place = [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * done);
+            terrain.update(&[view_over(terrain, across(&map, place))]);
+            while loads.load_one(terrain, device) {}
+        }
+    }
+    loads.report();
 }
 
 /// Whether `slots` give the whole crossing no holes, and full detail under the view.

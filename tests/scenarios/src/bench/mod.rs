@@ -18,7 +18,7 @@ mod tally;
 mod track;
 
 pub use craters::craters;
-pub use crossing::{cross, holds_full_detail};
+pub use crossing::{Witness, cross, holds_full_detail, wander};
 pub use meshes::frames;
 
 use tussock::{Area, Config, Terrain, ViewId};
