@@ -72,8 +72,15 @@ pub fn arrange(sources: &mut [Source], spool: &Spool, log: &Log) -> Result<()> {
     let down = if is_backwards { backwards } else { forwards };
     let (step, beside) = (across.across + down.across, across.beside + down.beside);
     let is_single = all.iter().all(|index| *index == all[0]);
+    let seem_shared = step * SMOOTHER < beside;
+    // A terrace that ends just beside a seam also leaves it level, but a slope through it would not.
+    let is_shown = if seem_shared {
+        across.cuts_a_slope || down.cuts_a_slope
+    } else {
+        step > 0.0 || is_single
+    };
     let shares_edges = (keys.values.shared_edges)
-        .or((step + beside > 0.0 || is_single).then_some(step * SMOOTHER < beside))
+        .or(is_shown.then_some(seem_shared))
         .with_context(|| {
             format!(
                 "{}: the ground does not show whether neighbours repeat the posts along their edges; give `shared_edges` as true or false",
@@ -185,6 +192,8 @@ impl Edges {
 struct Seams {
     across: f64,
     beside: f64,
+    /// Whether there is a post where the ground rises or falls on both sides of a seam.
+    cuts_a_slope: bool,
 }
 
 fn seams(tiles: &BTreeMap<[u32; 2], &Edges>, axis: usize, is_backwards: bool) -> Seams {
@@ -207,6 +216,8 @@ fn seams(tiles: &BTreeMap<[u32; 2], &Edges>, axis: usize, is_backwards: bool) ->
             let ([.., inner, last], [first, second, ..]) = (&before.0[axis], &after.0[axis]);
             seams.across += apart(last, first);
             seams.beside += (apart(inner, last) + apart(first, second)) / 2.0;
+            let mut sides = inner.iter().zip(last).zip(first.iter().zip(second));
+            seams.cuts_a_slope |= sides.any(|((a, b), (c, d))| ((a - b) * (c - d)).abs() > 0.0);
         }
     }
     seams

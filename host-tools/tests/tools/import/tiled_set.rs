@@ -76,6 +76,20 @@ fn level_seams_need_the_key_and_a_world_size_is_that_of_the_set() {
 }
 
 #[test]
+fn a_terrace_beside_a_level_seam_is_not_taken_for_a_shared_edge() {
+    let terraces = |x: u32, _| (10 * ((x + 1) / 3)) as u16;
+    let folder = Folder::with("Island.json", KEYS);
+    for column in 0..2 {
+        let posts = grid([9; 2], |x, y| terraces(9 * column + x, y));
+        let name = format!("Island_x{column}_y0.png");
+        folder.write(&name, Png::grey([9; 2], &posts).bytes());
+    }
+    folder.refuses(".", &["shared_edges"]);
+    let opened = folder.open(". --shared-edges=false");
+    opened.has(&grid([18, 9], terraces));
+}
+
+#[test]
 fn a_flip_turns_a_file_or_a_whole_set_the_right_way_up() {
     let folder = Folder::with("a.r16", little(&[3, 4, 1, 2]))
         .and(
