@@ -260,7 +260,8 @@ impl Real {
         // How far `rest × rough²` is short of 1, with 26 fraction bits.
         let short = (1 << 26) - (wide::high(rest, rough * rough) >> 2) as i32;
         let rough = rough as i32;
-        Self::new((rough << 15) + ((rough * short) >> 12), -30 - power)
+        let digits = (rough << 9) + ((rough * short + (1 << 17)) >> 18);
+        Self::from_bits((((125 - power) << 23) + digits) as u32)
     }
 
     /// A positive number as `rest × 4^power`. The rest is from 1 to 4, with 30 fraction bits.
