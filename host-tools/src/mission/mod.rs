@@ -4,6 +4,7 @@
 mod igc;
 mod legs;
 mod mavlink;
+mod pilot;
 mod table;
 mod xml;
 
