@@ -7,6 +7,9 @@ use crate::import::{column_words, named_unit_m};
 use crate::mission::Frame;
 
 const ALTITUDE_NAMES: &[&str] = &["z", "altitude", "alt", "elevation", "ele", "height"];
+/// Words after an altitude's name that change neither its unit nor what it is above.
+const PLAIN_WORDS: &str = "in of the mean level value coord coordinate pos position gps gnss abs \
+    absolute true flight planned target waypoint wp us survey intl international";
 
 /// What a line of column names said.
 pub struct Columns {
@@ -128,7 +131,8 @@ impl Column {
             );
         }
         let (mut scale, mut frame, mut is_relative) = (1.0, Frame::Map, false);
-        for word in column_words(field).iter().skip(1) {
+        let (words, mut unknown) = (column_words(field), None);
+        for word in words.iter().skip(1) {
             match word.as_str() {
                 "e7" => scale = 1e-7,
                 "msl" | "amsl" | "asl" | "sea" | "sealevel" | "orthometric" | "geoid" | "egm96"
@@ -136,13 +140,22 @@ impl Column {
                 "hae" | "ellipsoid" | "ellipsoidal" | "wgs84" => frame = Frame::Ellipsoid,
                 "above" | "over" | "rel" | "relative" => is_relative = true,
                 "agl" | "ground" | "terrain" | "ato" | "home" | "takeoff" => is_relative = true,
-                word => scale = named_unit_m(word).unwrap_or(scale),
+                word if PLAIN_WORDS.split(' ').any(|plain| plain == word) => {}
+                word => match named_unit_m(word) {
+                    Some(unit_m) => scale = unit_m,
+                    None => unknown = Some(word),
+                },
             }
         }
         ensure!(
             !is_relative || frame != Frame::Map,
             "{field:?} is not an altitude on the map's datum: name it altitude, and add a column altitudemode of 0 for above take-off or 1 for above the ground; or rename it, and fly with --above"
         );
+        if let Some(word) = unknown.filter(|_| names == ALTITUDE_NAMES) {
+            bail!(
+                "{word:?} in {field:?} could be a unit, or what the altitude is above: name the column altitude_m or altitude_ft if it is on the map's datum"
+            );
+        }
         Ok(Some(Self {
             place,
             scale,

@@ -455,6 +455,7 @@ fn what_is_not_known_is_not_clear() {
         (Ellipsoid, "Height (EGM96)", false),
         (Geoid, "Height above ellipsoid (m)", false),
         (Geoid, "Altitude (m AMSL)", true),
+        (Geoid, "Height in m above mean sea level (GPS)", true),
         (Ellipsoid, "alt_msl", false),
         (Ellipsoid, "Altitude (mASL)", false),
         (Ellipsoid, "Altitude (m a.s.l.)", false),
@@ -474,6 +475,15 @@ fn what_is_not_known_is_not_clear() {
         folder.write("mission", format!("lat,lon,{name}\n59.9,10.1,500"));
         let outcome = folder.run("check map.tsk mission --clearance 5");
         outcome.fails(1, "altitudemode");
+    }
+    for (name, word) in [
+        ("Altitude (футы)", "футы"),
+        ("alt_launch", "launch"),
+        ("Height (m AAL)", "aal"),
+    ] {
+        folder.write("mission", format!("lat,lon,{name}\n59.9,10.1,5000"));
+        let outcome = folder.run("check map.tsk mission --clearance 5");
+        outcome.fails(1, &format!("{word:?} in {name:?}"));
     }
     folder.write("mission", "lat,lon\n59.9,10.1");
     folder
