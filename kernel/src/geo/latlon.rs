@@ -25,11 +25,18 @@ impl Map {
         }
         match self.mapping() {
             Some(Mapping::Linear(linear)) => linear.position(latitude, longitude),
-            Some(Mapping::Fitted(fitted)) => {
-                (fitted.position(latitude, longitude, snaps)).unwrap_or(Position::NOWHERE)
-            }
-            None => Position::NOWHERE,
+            _ => self.locate_fitted(latitude, longitude, snaps),
         }
+    }
+
+    // Apart, so that a grid of degrees does not pay for saving the registers that this needs.
+    #[inline(never)]
+    fn locate_fitted(&self, latitude: i32, longitude: i32, snaps: bool) -> Position {
+        match self.mapping() {
+            Some(Mapping::Fitted(fitted)) => fitted.position(latitude, longitude, snaps),
+            _ => None,
+        }
+        .unwrap_or(Position::NOWHERE)
     }
 
     /// The position at a WGS 84 latitude and longitude in degrees.

@@ -219,22 +219,22 @@ impl Tiles<'_> {
             is_full_detail: slot.is_final(),
             post,
         };
-        let trust = match slot.has_doubts() {
-            true => self.trust_at(slot, &{ *reading }),
-            false => Trust::Bounded,
-        };
-        if trust == Trust::Unbounded {
-            (ground.error_m, ground.is_full_detail) = (N::INFINITY, false);
+        if !slot.has_doubts() {
+            return Height::Known(ground);
         }
-        match trust {
+        core::hint::cold_path();
+        match self.trust_at(slot, reading) {
             Trust::Bounded => Height::Known(ground),
-            Trust::PartlyVoid | Trust::Unbounded => Height::Doubtful(ground),
+            Trust::PartlyVoid => Height::Doubtful(ground),
+            Trust::Unbounded => {
+                (ground.error_m, ground.is_full_detail) = (N::INFINITY, false);
+                Height::Doubtful(ground)
+            }
             Trust::Void => Height::Void,
         }
     }
 
-    #[cold]
-    #[inline(never)]
+    #[inline]
     fn trust_at(&self, slot: &Slot, reading: &Reading) -> Trust {
         match self.void_post(slot) {
             Some(void) if Weights::at(reading.parts).leans_on(reading.corners, void) => Trust::Void,
