@@ -228,16 +228,15 @@ impl Loader<'_> {
 
     /// Lists a tile that has been filled, in place of any dirty one like it.
     fn finish(&mut self, tiles: &mut Tiles<'_>, index: usize, node: Node) -> Option<()> {
-        let (wanted, mut was_end) = (&mut self.wanted, false);
+        let (wanted, mut was_end, mut was_wanted) = (&mut self.wanted, false, false);
         if let Some((old, slot)) = tiles.index.find(node) {
-            was_end = slot.is_final();
+            (was_end, was_wanted) = (slot.is_final(), slot.is_wanted());
             tiles.index.remove(old);
         }
         tiles.index.insert(index, node);
         let slot = (tiles.index.slots_mut().get_mut(index)).filter(|slot| slot.is_visible())?;
-        if wanted.awaits(node) {
-            slot.set_wanted(true);
-        }
+        // A blocking call can reload a dirty tile, even the root, before any plan awaits it.
+        slot.set_wanted(was_wanted || wanted.awaits(node));
         // The plan assumed that a tile which it had not seen has children. If this one has none, or
         // its dirty copy had none, the plan is out of date.
         if node.level > 0 && (was_end || Wanted::ends_at(wanted.tolerance, slot)) {

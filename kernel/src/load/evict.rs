@@ -20,17 +20,28 @@ impl Loader<'_> {
     ) -> Option<usize> {
         let mut index = tiles.index.slots().len();
         if index >= tiles.index.capacity() {
-            index = self.furthest_unwanted(tiles.index.slots(), request.original(), parent);
-        }
-        if index == NO_SLOT {
-            let give_up = self
-                .wanted
-                .give_up
-                .filter(|_| request.plan == self.wanted.number)?;
-            index = give_up(&mut self.wanted, tiles, parent)?;
+            index = match &self.wanted.loan {
+                Some(loan) => (loan.choose_slot)(self, tiles, request, parent),
+                None => self.choose_slot(tiles, request, parent),
+            }?;
         }
         tiles.begin(index, request.node);
         Some(index)
+    }
+
+    /// The slot of a full table that is least missed.
+    pub(super) fn choose_slot(
+        &mut self,
+        tiles: &Tiles<'_>,
+        request: &Request,
+        parent: usize,
+    ) -> Option<usize> {
+        let index = self.furthest_unwanted(tiles.index.slots(), request.original(), parent);
+        if index != NO_SLOT {
+            return Some(index);
+        }
+        let give_up = (self.wanted.give_up).filter(|_| request.plan == self.wanted.number)?;
+        give_up(&mut self.wanted, tiles, parent)
     }
 
     /// Unwanted tiles stay until their slot is needed, and those near the new one longest: its

@@ -6,11 +6,13 @@
 mod deliver;
 mod error;
 mod evict;
+mod loan;
 mod request;
 mod retry;
 mod wanted;
 
 pub use error::{Fault, LoadError, MapError};
+pub(crate) use loan::Loan;
 pub(crate) use request::NoRead;
 pub use request::Request;
 pub(crate) use wanted::{Want, Wanted};
@@ -91,6 +93,11 @@ impl<'a> Loader<'a> {
     pub fn tick(&mut self) {
         self.retry.tick();
         self.in_flight.tick();
+    }
+
+    /// The open blob's id, or 0 for a generated map.
+    pub const fn blob_id(&self) -> u32 {
+        self.blob.id
     }
 
     /// The last failure, until everything that failed has been loaded or is no longer wanted.

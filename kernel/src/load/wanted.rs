@@ -1,5 +1,6 @@
 use heapless::VecView;
 
+use super::Loan;
 use crate::grid::Node;
 use crate::table::{Slot, Tiles};
 
@@ -42,8 +43,8 @@ pub(crate) struct Wanted<'a> {
     pub is_stale: bool,
     /// A tile has come in or been edited since the last update.
     pub has_new_tile: bool,
-    /// A long question is being answered, so the list leaves a second slot spare.
-    pub lends_a_slot: bool,
+    /// While an inquiry is being answered, the list leaves a second slot spare.
+    pub loan: Option<Loan>,
     pub list: &'a mut VecView<Want>,
     /// The wants before this one are resident.
     resident: usize,
@@ -64,7 +65,7 @@ impl<'a> Wanted<'a> {
         Self {
             is_stale: false,
             has_new_tile: false,
-            lends_a_slot: false,
+            loan: None,
             list,
             resident: 0,
             done: 0,
@@ -77,7 +78,7 @@ impl<'a> Wanted<'a> {
     pub(super) fn clear(&mut self) {
         self.list.clear();
         (self.resident, self.done) = (0, 0);
-        (self.is_stale, self.lends_a_slot) = (false, false);
+        (self.is_stale, self.loan) = (false, None);
     }
 
     #[inline(never)]

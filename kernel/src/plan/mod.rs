@@ -144,7 +144,7 @@ impl<'a> Planner<'a> {
         };
 
         // Beside the root's, one slot stays spare for the ancestors that a tile is decoded through.
-        let room = tiles.index.capacity() - 2 - usize::from(wanted.lends_a_slot);
+        let room = tiles.index.capacity() - 2 - usize::from(wanted.loan.is_some());
         if let Some(code) = self.keeps.code {
             (code.share_out)(self, tiles, wanted, room);
         }
@@ -167,7 +167,7 @@ impl<'a> Planner<'a> {
         self.shortfall = refused.shortfall(is_looking_ahead);
         let nearest = refused.start_of_near_set();
         // Lending one slot must not cost a near set that fitted any more than that.
-        self.is_crowded = nearest.is_some() && (self.is_crowded || !wanted.lends_a_slot);
+        self.is_crowded = nearest.is_some() && (self.is_crowded || wanted.loan.is_none());
         if let Some(nearest) = nearest.filter(|_| self.is_crowded) {
             shortlist::make_room_for_ancestors(wanted, nearest);
         }

@@ -4,7 +4,7 @@ use super::survey::Lookup;
 use super::sweep::{Findings, Path, Progress};
 use crate::geo::Map;
 use crate::grid::{Level, Node};
-use crate::table::Tiles;
+use crate::table::{Edition, Tiles};
 
 /// What can be asked at full detail, with [`Terrain::load_answer`](crate::Terrain::load_answer) or
 /// an [`Inquiry`]: a [`Climb`](super::Climb), a [`Corridor`](super::Corridor), a
@@ -57,7 +57,7 @@ impl Lookup<'_> {
 #[derive(Clone)]
 pub struct Inquiry<Q> {
     question: Q,
-    search: Search,
+    pub(crate) search: Search,
 }
 
 /// The part of an [`Inquiry`] that is the same for every kind of question.
@@ -68,10 +68,12 @@ pub(crate) struct Search {
     /// There is none once it is answered.
     progress: Option<Progress>,
     /// The ground that it began on, if it has begun.
-    edition: Option<(u32, u16)>,
+    edition: Option<Edition>,
     /// The tile that it is waiting for, and the reads that have been made on the way there.
     pub awaited: Option<Node>,
-    pub reads: usize,
+    pub reads: u8,
+    /// That of the [`Loan`](crate::load::Loan) when it last looked.
+    pub ticket: u8,
 }
 
 impl<Q: Question> Inquiry<Q> {
@@ -84,6 +86,7 @@ impl<Q: Question> Inquiry<Q> {
             edition: None,
             awaited: None,
             reads: 0,
+            ticket: 0,
         };
         Self { question, search }
     }
@@ -95,32 +98,29 @@ impl<Q: Question> Inquiry<Q> {
             .then(|| Q::answer(&search.path, &search.found, None))
     }
 
-    /// Drops its answer, or its progress, if the map has been changed or edited since it began.
-    pub(crate) fn forget_if_stale(&mut self, tiles: &Tiles<'_>) {
-        (self.search.edition).take_if(|edition| *edition != tiles.edition());
+    /// Drops its answer, or its progress, if the ground has changed since it began.
+    pub(crate) fn forget_if_stale(&mut self, edition: Edition) {
+        self.search.edition.take_if(|own| *own != edition);
     }
 
-    /// Its search, which begins again if the map has been changed or edited since it began.
-    pub(crate) fn search(&mut self, tiles: &Tiles<'_>) -> &mut Search {
-        if self.search.edition != Some(tiles.edition()) {
-            self.search = Self::new(self.question).search;
-            let Search {
-                path,
-                found,
-                progress,
-                edition,
-                ..
-            } = &mut self.search;
-            let (lookup, is_sane) = (
-                Lookup { tiles, level: None },
-                self.question.pose(&tiles.geometry.map, path, found),
-            );
-            // On steep ground, the usual legs would be out by more than the tiles are.
-            path.fineness = 3;
-            *progress = Progress::start(&lookup, path, is_sane, found, Q::IS_YES_OR_NO);
-            *edition = Some(tiles.edition());
+    /// Begins its search, unless it has begun on this ground already. It says if it did.
+    pub(crate) fn begin(&mut self, tiles: &Tiles<'_>, edition: Edition) -> bool {
+        if self.search.edition == Some(edition) {
+            return false;
         }
-        &mut self.search
+        let search = &mut self.search;
+        (search.path, search.found) = (Path::NONE, Findings::NONE);
+        (search.edition, search.awaited, search.reads) = (Some(edition), None, 0);
+        let (lookup, path, found) = (
+            &Lookup { tiles, level: None },
+            &mut search.path,
+            &mut search.found,
+        );
+        let is_sane = self.question.pose(lookup.map(), path, found);
+        // On steep ground, the usual legs would be out by more than the tiles are.
+        path.fineness = 3;
+        search.progress = Progress::start(lookup, path, is_sane, found, Q::IS_YES_OR_NO);
+        true
     }
 }
 

@@ -68,6 +68,16 @@ pub(crate) enum Provenance {
     BlobWithClasses,
 }
 
+/// It changes when a map is opened or closed, and when ground is edited or marked dirty.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Edition {
+    // The two counts start again in each new table.
+    table: u32,
+    blob_id: u32,
+    opening: u32,
+    revision: u16,
+}
+
 /// A slot's memory, while a generator or an edit writes it.
 pub(crate) struct Draft<'a> {
     geometry: &'a Geometry,
@@ -140,12 +150,14 @@ impl<'a> Tiles<'a> {
         self.opening
     }
 
-    /// A value that changes when a map is opened or closed, or ground is edited or marked dirty.
-    pub const fn edition(&self) -> (u32, u16) {
-        (
-            self.opening() << 1 | self.geometry.is_open() as u32,
-            self.revision,
-        )
+    /// Tells the ground from what it was before, and from that of other tables and blobs.
+    pub fn edition(&self, blob_id: u32) -> Edition {
+        Edition {
+            table: self.posts.as_ptr().addr() as u32,
+            blob_id,
+            opening: self.opening << 1 | u32::from(self.geometry.is_open()),
+            revision: self.revision,
+        }
     }
 
     pub fn is_from_blob(&self) -> bool {

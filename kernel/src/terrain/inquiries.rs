@@ -3,12 +3,13 @@
 use super::loading::MAX_READS_FOR_ONE_TILE;
 use super::{Budget, Source, Terrain};
 use crate::grid::Position;
-use crate::load::{LoadError, Request};
+use crate::load::{LoadError, Loan, Request};
 use crate::number::Number;
 use crate::query::{
     self, Clearance, Climb, Corridor, Doubt, Earth, Glide, Highest, Inquiry, Point, Question,
     Rectangle, Search, Sight, Sightline,
 };
+use crate::table::Edition;
 
 impl Terrain<'_> {
     /// Loads whatever a question needs, and answers as if the whole map were resident.
@@ -24,11 +25,12 @@ impl Terrain<'_> {
         self.open(source)?;
         let mut inquiry = Inquiry::new(question);
         loop {
-            match (
-                self.next_read(inquiry.search(&self.tiles)),
-                inquiry.answer(),
-            ) {
-                (Some(request), _) => self.ask(source, request)?,
+            inquiry.begin(&self.tiles, self.edition());
+            match (self.next_read(&mut inquiry.search), inquiry.answer()) {
+                (Some(request), _) => {
+                    inquiry.search.reads += 1;
+                    self.ask(source, request)?;
+                }
                 (None, Some(answer)) => return self.give_back(source).map(|()| answer),
                 (None, None) => {}
             }
@@ -108,15 +110,16 @@ impl Terrain<'_> {
     /// Works on an inquiry within a budget, and gives its answer once there is one.
     ///
     /// Call it each frame, after [`load`](Self::load). Until it is answered, the views leave one
-    /// more slot spare. A tile that cannot be read is an error once, and the answer then rests on
-    /// coarser ground there. Closing the map or marking ground dirty starts it again.
+    /// more slot spare, and other inquiries wait their turn. A tile that cannot be read is an error
+    /// once, and the answer then rests on coarser ground there. Another map, an edit or dirty ground
+    /// starts it again.
     pub fn pursue<Q: Question, S: Source + ?Sized>(
         &mut self,
         inquiry: &mut Inquiry<Q>,
         source: &mut S,
         mut budget: Budget,
     ) -> Result<Option<Q::Answer>, LoadError<S::Error>> {
-        inquiry.forget_if_stale(&self.tiles);
+        inquiry.forget_if_stale(self.edition());
         while let Some(request) = budget.spend(|| self.request_for(inquiry)) {
             self.ask(source, request)?;
         }
@@ -127,13 +130,32 @@ impl Terrain<'_> {
     /// any [request](Self::request) is. With none, see whether it has an [answer](Inquiry::answer).
     pub fn request_for<Q: Question>(&mut self, inquiry: &mut Inquiry<Q>) -> Option<Request> {
         if !self.tiles.has_root() || self.loader.is_paused() {
-            inquiry.forget_if_stale(&self.tiles);
+            inquiry.forget_if_stale(self.edition());
             return self.request();
         }
-        let request = self.next_read(inquiry.search(&self.tiles));
-        if core::mem::replace(&mut self.loader.wanted.lends_a_slot, request.is_some())
-            != request.is_some()
+        if inquiry.begin(&self.tiles, self.edition()) {
+            self.loader.forgive(&mut self.tiles);
+        }
+        self.take_turn(&mut inquiry.search)
+    }
+
+    fn edition(&self) -> Edition {
+        self.tiles.edition(self.loader.blob_id())
+    }
+
+    /// The next read for a search, unless another has made one since it last asked: there is only
+    /// one slot to lend.
+    fn take_turn(&mut self, search: &mut Search) -> Option<Request> {
+        let (request, loan) = (self.next_read(search), self.loader.wanted.loan);
+        if let Some(Loan { ticket, .. }) = loan
+            && core::mem::replace(&mut search.ticket, ticket) != ticket
         {
+            return None;
+        }
+        search.reads += u8::from(request.is_some());
+        search.ticket = search.ticket.wrapping_add(1);
+        self.loader.wanted.loan = search.awaited.map(|goal| Loan::new(goal, search.ticket));
+        if loan.is_some() != request.is_some() {
             self.outdate_plan();
         }
         self.refresh_plan();
@@ -141,12 +163,11 @@ impl Terrain<'_> {
     }
 
     /// Searches on until a tile must be read. Where one cannot be, coarser ground stands in.
-    fn next_read(&mut self, search: &mut Search) -> Option<Request> {
-        let mut is_lost = search.reads >= MAX_READS_FOR_ONE_TILE;
+    fn next_read(&self, search: &mut Search) -> Option<Request> {
+        let mut is_lost = usize::from(search.reads) >= MAX_READS_FOR_ONE_TILE;
         loop {
             let node = search.resume(&self.tiles, is_lost)?;
             if let Ok(request) = self.loader.request_towards(&self.tiles, node) {
-                search.reads += 1;
                 return Some(request);
             }
             is_lost = true;

@@ -7,8 +7,9 @@
 //! With a null `inquiry` it makes all the reads that it needs. With one, it makes no more than that
 //! allows, and returns TUSSOCK_ERR_BUSY until it has the answer: call it again each frame. The
 //! question is taken at the first of those calls, and the call after the answer asks afresh.
-//! To drop a question, zero the inquiry. After a failed read, the next call goes on with coarser
-//! ground there.
+//! To drop a question, zero all of the inquiry but `reads`. After a failed read, the next call goes
+//! on with coarser ground there. Several inquiries take turns. Another map, a crater, an edit or
+//! dirty ground starts them again, so block if the ground changes every few frames.
 
 use core::ffi::c_int;
 

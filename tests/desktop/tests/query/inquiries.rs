@@ -242,6 +242,115 @@ fn a_frame_loop_gets_there_within_its_budget_while_the_view_moves() {
 }
 
 #[test]
+fn inquiries_and_a_view_that_each_read_a_little_all_get_to_full_detail() {
+    let world = &World::new(Map::new(1025, 1025, 30.0), World::hill_post);
+    let climbs = [20.0, 130.0, 250.0].map(|bearing_deg| {
+        let from = Point::new(Position::at_post(500, 500), 2000.0);
+        Climb::new(from, bearing_deg, 12_000.0, -0.03)
+    });
+    for (slots, asked, speed) in [(4, 1, 0), (12, 1, 0), (12, 1, 3), (3, 2, 0), (8, 3, 1)] {
+        let mut memory = Memory::new(TileSize::Posts33, slots);
+        let (terrain, card) = (&mut memory.terrain(Config::new()), &mut Card::new(world));
+        let truths = climbs.map(|climb| terrain.load_clearance(card, climb).unwrap());
+        let (mut inquiries, mut answered) = (climbs.map(Inquiry::new), [0; 3]);
+        let mut here = Position::NOWHERE;
+        for frame in 0..600 {
+            here = Position::at_post(100 + speed * frame.min(280), 900);
+            terrain.update(&[View::at(here)]);
+            terrain.load(card, Budget::tiles(2)).unwrap();
+            for (nth, inquiry) in inquiries.iter_mut().enumerate().take(asked) {
+                if let Some(way) = terrain.pursue(inquiry, card, Budget::tiles(2)).unwrap() {
+                    assert_eq!(way.level, Level::FINEST, "{slots} slots");
+                    assert!((way.rise_m - truths[nth].rise_m).abs() < 0.01, "{way:?}");
+                    (*inquiry, answered[nth]) = (Inquiry::new(climbs[nth]), answered[nth] + 1);
+                }
+            }
+        }
+        assert!(!answered[..asked].contains(&0), "{slots}: {answered:?}");
+        let under = terrain.height_at(here).known().unwrap();
+        assert!(under.is_full_detail || slots < 8, "{slots} slots");
+    }
+}
+
+#[test]
+fn an_inquiry_keeps_nothing_from_the_map_of_another_terrain() {
+    let (plain, climb) = (&plain(), eastwards(1000.0, 0.0));
+    let plateau = &World::new(plain.map.clone(), |x, y| 2000 + (x + y) as u16 % 5);
+    let (mut memory, inquiry) = (Memory::new(TileSize::Posts33, 8), &mut Inquiry::new(climb));
+    for (world, reads, clear_m) in [(plain, 12, None), (plateau, 999, Some(0.0))] {
+        let (terrain, card) = (&mut memory.terrain(Config::new()), &mut Card::new(world));
+        let way = terrain.pursue(inquiry, card, Budget::tiles(reads)).unwrap();
+        assert_eq!(way.map(|way| way.clear_m), clear_m);
+    }
+}
+
+#[test]
+fn a_new_inquiry_tries_a_failed_tile_again() {
+    let (world, climb) = (&plain(), eastwards(1000.0, 0.0));
+    let mut memory = Memory::new(TileSize::Posts33, 8);
+    let (terrain, card) = (&mut memory.terrain(Config::new()), &mut Card::new(world));
+    terrain.open(card).unwrap();
+    card.bad = 0..u64::MAX;
+    let first = terrain.pursue(&mut Inquiry::new(climb), card, Budget::UNLIMITED);
+    assert!(first.is_err());
+    card.bad = 0..0;
+    let inquiry = &mut Inquiry::new(climb);
+    let way = (0..2).find_map(|_| terrain.pursue(inquiry, card, Budget::UNLIMITED).unwrap());
+    assert_eq!(way.map(|way| way.level), Some(Level::FINEST));
+}
+
+#[test]
+fn three_slots_are_enough_however_edits_come_and_go() {
+    let world = &World::new(Map::new(257, 257, 10.0), World::hill_post);
+    for seed in 0..3000 {
+        let (rng, mut memory) = (&mut seeded(seed), Memory::new(TileSize::Posts33, 3));
+        let (terrain, mut mounds) = (&mut memory.terrain(Config::new()), Vec::new());
+        for _ in 0..12 {
+            let [left, top] = [(); 2].map(|()| 10 + 64 * rng.u32(..3));
+            let (here, raise) = (Position::at_post(left, top), |_, _, _| 20.0);
+            let source = &mut Edited {
+                storage: &world.blob[..],
+                edits: |tile: &mut TileEditor<'_>| {
+                    (mounds.iter()).for_each(|&area| tile.reshape(area, 0.0..=20.0, raise));
+                },
+            };
+            terrain.open(source).unwrap();
+            let root = world.map.root();
+            match rng.u8(..5) {
+                0 => {
+                    let (right, bottom) = (left + 60, top + 60);
+                    let area = Area {
+                        left,
+                        top,
+                        right,
+                        bottom,
+                    };
+                    let mut edit =
+                        |tile: &mut TileEditor<'_>| tile.reshape(area, 0.0..=20.0, raise);
+                    terrain.edit(area, &mut edit);
+                    mounds.push(area);
+                }
+                1 => mounds
+                    .pop()
+                    .into_iter()
+                    .for_each(|area| terrain.mark_dirty(area)),
+                2 => terrain.update(&[View::at(here)]),
+                3 => {
+                    let height = terrain.load_height(source, here).unwrap();
+                    assert!(height.known().is_some_and(|it| it.is_full_detail), "{seed}");
+                }
+                _ => {
+                    let opposite = Position::at_post(left + 5, top + 5);
+                    let highest = terrain.load_highest_in(source, here, opposite).unwrap();
+                    assert_eq!((highest.doubt, highest.level), (None, Level(0)), "{seed}");
+                }
+            }
+            assert!(terrain.tile(root).is_some(), "{seed}");
+        }
+    }
+}
+
+#[test]
 fn an_inquiry_takes_one_tile_from_a_near_set_that_only_just_fits() {
     let (world, views) = (&plain(), [View::at(Position::at_post(500, 500))]);
     let tried = (8..64).find_map(|slots| {
