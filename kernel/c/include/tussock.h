@@ -465,8 +465,8 @@ typedef struct tussock_area_t {
 typedef struct tussock_edit_t {
     size_t opaque[2];
     tussock_area_t area;
-    // Changes are held between these, which is how coarse tiles keep true bounds over an edit that
-    // falls between their posts.
+    // Changes are held between these, widened to take in 0. That is how coarse tiles keep true
+    // bounds over an edit that falls between their posts.
     float least_m;
     float most_m;
     // Gives what to add to the height of a level-0 post. It is called again whenever a tile there
@@ -1150,8 +1150,9 @@ int tussock_cast(const tussock_t *terrain,
 // With a null `inquiry` it makes all the reads that it needs. With one, it makes no more than that
 // allows, and returns TUSSOCK_ERR_BUSY until it has the answer: call it again each frame. The
 // question is taken at the first of those calls, and the call after the answer asks afresh.
-// To drop a question, zero the inquiry. After a failed read, the next call goes on with coarser
-// ground there.
+// To drop a question, zero all of the inquiry but `reads`. After a failed read, the next call goes
+// on with coarser ground there. Several inquiries take turns. Another map, a crater, an edit or
+// dirty ground starts them again, so block if the ground changes every few frames.
 
 // tussock_clearance() at full detail.
 int tussock_load_clearance(tussock_t *terrain,
@@ -1268,10 +1269,11 @@ int tussock_use_craters(tussock_t *terrain, void *memory, size_t bytes, size_t c
 // ==== Craters ====
 
 // Digs a round bowl of up to 255 cells in radius, after tussock_use_craters(). It shows at once,
-// with no reads, and stays when its tiles are loaded again. Craters that overlap add up.
+// with no reads, and stays when its tiles are loaded again. Craters that overlap add up. On
+// flat ground it shows as finer tiles load. Voids stay void, and a leaf has only its own posts to move.
 //
 // It returns 1 if the bottom of the map's range of heights cut it short in a resident tile,
-// TUSSOCK_ERR_NOWHERE if it would move no post, and TUSSOCK_ERR_SHORT if there is no room for it.
+// TUSSOCK_ERR_NOWHERE if it is off the map or too small for a level-0 post, and TUSSOCK_ERR_SHORT if there is no room for it.
 int tussock_dig(tussock_t *terrain,
                 const tussock_position_t *centre,
                 float radius_m,

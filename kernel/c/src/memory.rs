@@ -197,7 +197,8 @@ pub extern "C" fn tussock_use_classes(
     bytes: usize,
 ) -> c_int {
     terrain.change(|it| {
-        let used = it.terrain.use_classes(memory.lent(bytes)?);
-        used.map(|()| TUSSOCK_OK).or(Err(TUSSOCK_ERR_SHORT))
+        (it.terrain.use_classes(memory.lent(bytes)?)).or(Err(TUSSOCK_ERR_SHORT))?;
+        it.source = Source::of(Bytes::none());
+        Ok(TUSSOCK_OK)
     })
 }

@@ -114,8 +114,8 @@ impl TileEditor<'_> {
     /// Moves the ground in `area`. `change` takes a post's level-0 column, row and height, and
     /// gives the metres to add. It is called only for the tile's own posts in that area.
     ///
-    /// Changes are held within `limits_m`, which is how coarse tiles keep true bounds over an edit
-    /// that falls between their posts. They are rounded to the map's step and
+    /// Changes are held within `limits_m`, widened to take in 0. That is how coarse tiles keep true
+    /// bounds over an edit that falls between their posts. They are rounded to the map's step and
     /// [stop](Self::is_clipped) at the ends of its range. Voids stay void.
     #[inline]
     pub fn reshape(
@@ -161,7 +161,7 @@ impl TileEditor<'_> {
         change: &mut dyn FnMut(u32, u32, N) -> N,
     ) {
         let (geometry, step_m) = (self.draft.geometry, self.draft.geometry.step_m());
-        let limit = |m: Real| (m / step_m).to_whole(Rounding::Up).clamp(0, 65_535) as u16;
+        let limit = |m: Real| (m / step_m).to_whole(Rounding::Nearest).clamp(0, 65_535) as u16;
         let own @ [down, up] = [limit(-least_m.to_real()), limit(most_m.to_real())];
         if self.is_coarse() {
             let total = self.overlap.add(area, own);

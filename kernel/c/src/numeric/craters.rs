@@ -12,10 +12,11 @@ use crate::positions::tussock_position_t;
 use crate::source::Overlay;
 
 /// Digs a round bowl of up to 255 cells in radius, after tussock_use_craters(). It shows at once,
-/// with no reads, and stays when its tiles are loaded again. Craters that overlap add up.
+/// with no reads, and stays when its tiles are loaded again. Craters that overlap add up. On
+/// flat ground it shows as finer tiles load. Voids stay void, and a leaf has only its own posts to move.
 ///
 /// It returns 1 if the bottom of the map's range of heights cut it short in a resident tile,
-/// TUSSOCK_ERR_NOWHERE if it would move no post, and TUSSOCK_ERR_SHORT if there is no room for it.
+/// TUSSOCK_ERR_NOWHERE if it is off the map or too small for a level-0 post, and TUSSOCK_ERR_SHORT if there is no room for it.
 #[unsafe(export_name = named!("tussock_dig"))]
 pub extern "C" fn dig(
     terrain: Mut<tussock_t>,

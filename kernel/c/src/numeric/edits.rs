@@ -16,8 +16,8 @@ use crate::memory::tussock_t;
 pub struct tussock_edit_t {
     pub opaque: [usize; 2],
     pub area: tussock_area_t,
-    /// Changes are held between these, which is how coarse tiles keep true bounds over an edit that
-    /// falls between their posts.
+    /// Changes are held between these, widened to take in 0. That is how coarse tiles keep true
+    /// bounds over an edit that falls between their posts.
     pub least_m: N,
     pub most_m: N,
     /// Gives what to add to the height of a level-0 post. It is called again whenever a tile there
