@@ -56,8 +56,8 @@ pub fn fit(placed: &Placed, map: &Map, scale: GroundScale) -> Result<(Georeferen
         }
     }
     match best {
-        Some(best) if best.1 <= MAX_ERROR_CELLS => Ok(best),
-        _ => bail!(
+        Some(best) => Ok(best),
+        None => bail!(
             "the projection bends too much over this map to be followed within \
              {MAX_ERROR_CELLS} of a cell; crop the map, or reproject it to latitude and longitude"
         ),
@@ -171,7 +171,8 @@ struct Candidate<'a> {
 }
 
 impl Candidate<'_> {
-    /// The georeference and its error in cells, unless it draws other ground onto the map.
+    /// The georeference and its error in cells, unless that is too large, it draws other ground onto
+    /// the map, or the kernel cannot undo it.
     fn verified(&self, on_map: &[Place], surround: &[Place]) -> Option<(Georeference, f64)> {
         let unsnapped = self.build(0)?;
         let mut fit_error = 0f64;
@@ -185,8 +186,14 @@ impl Candidate<'_> {
         let snap = wanted.min(room) as u8;
         let map = self.build(snap)?;
         let error = fit_error + f64::from(snap) * Fit::SNAP_CELLS;
-        let folds = surround.iter().any(|place| folds(&map, place));
-        map.georeference.filter(|_| !folds).map(|it| (it, error))
+        let comes_back = |place: &Place| {
+            let [latitude, longitude] = place.latlon_e7;
+            (map.latlon_e7(map.position_latlon_e7(latitude, longitude))).is_some()
+        };
+        let is_sound = error <= MAX_ERROR_CELLS
+            && !surround.iter().any(|place| folds(&map, place))
+            && on_map.iter().all(comes_back);
+        map.georeference.filter(|_| is_sound).map(|it| (it, error))
     }
 
     /// The map with this mapping, if its terms fit in their words.

@@ -48,6 +48,23 @@ fn every_position_comes_back_from_its_latitude_and_longitude() {
 }
 
 #[test]
+fn small_grids_beside_a_pole_have_a_latitude_and_longitude_everywhere() {
+    let mut random = Rng::with_seed(4);
+    for _ in 0..30 {
+        let corner = [(); 2].map(|()| 4000.0 * random.f64() - 2000.0);
+        let grid = grid(corner, 2.0, random.u32(50..900), random.u32(50..900));
+        let map = placed("EPSG:3031", &grid);
+        let [right, bottom] = [map.width - 1, map.height - 1];
+        let corners = [[0, 0], [right, 0], [0, bottom], [right, bottom]];
+        let others = [(); 200].map(|()| [random.u32(..right), random.u32(..bottom)]);
+        for post in corners.into_iter().chain(others) {
+            let latlon = map.latlon(Position::at_post(post[0], post[1]));
+            assert!(cells_from(&map, latlon.unwrap(), post) < 0.1, "{grid:?}");
+        }
+    }
+}
+
+#[test]
 fn no_other_place_on_earth_falls_on_the_map() {
     each_case(|case, map| {
         let mut random = Rng::with_seed(2);

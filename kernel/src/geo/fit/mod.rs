@@ -172,8 +172,8 @@ impl<'a> Fitted<'a> {
     /// The `u` and `v` that the polynomial takes to a column and a row.
     #[inline(always)]
     fn solve(&self, [column, row]: [i32; 2], slopes: &mut [Vector; 2]) -> Option<(i32, i32)> {
-        let (mut u, mut v) = (0i32, 0i32);
-        for step in 0..MAX_NEWTON_STEPS {
+        let (mut u, mut v, mut last_miss) = (0i32, 0i32, 0);
+        for _ in 0..MAX_NEWTON_STEPS {
             let (x, y) = self.polynomial.at(u, v);
             let [x, y] = [column.saturating_sub(x), row.saturating_sub(y)];
             let miss = x.unsigned_abs() | y.unsigned_abs();
@@ -181,9 +181,11 @@ impl<'a> Fitted<'a> {
             if miss < 8 {
                 return Some((u, v));
             }
-            if step == 0 || miss >> 22 != 0 {
+            // Old slopes will do while each step still gains two digits.
+            if miss > last_miss >> 7 {
                 self.polynomial.slopes(u, v, slopes);
             }
+            last_miss = miss;
             let Vector(du, dv) = Vector(Real::whole(x), Real::whole(y)).in_terms_of(slopes);
             u = u.saturating_add(du.to_whole(Rounding::Nearest));
             v = v.saturating_add(dv.to_whole(Rounding::Nearest));
