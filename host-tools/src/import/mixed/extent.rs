@@ -5,7 +5,7 @@ use std::array::from_fn;
 use anyhow::{Context, Result, ensure};
 use tussock::Map;
 
-use super::grid::level_for;
+use super::grid::{level_for, strides_over};
 use super::warp::{self, ROUNDING, Warp};
 use crate::import::layout::Layout;
 use crate::import::log::Log;
@@ -42,10 +42,8 @@ pub fn choose(layouts: &[(&Layout, &Map)], log: &Log) -> Result<(usize, Layout)>
         if std::ptr::eq(*layout, widest.0) {
             widest_west = (low[0] + ROUNDING).floor();
         }
-        let middle = to_base.at(layout.bounds()[1].map(|last| last / 2.0));
-        wanted = wanted.max(-level_for(
-            Warp::between(base, layout, turns)?.strides(middle),
-        ));
+        let from_base = Warp::between(base, layout, turns)?;
+        wanted = wanted.max(-level_for(strides_over(layout, &to_base, &from_base)));
     }
     let [low, high] = warp::widened(warp::bounds(&corners), -ROUNDING);
     let [mut low, mut high] = [low.map(f64::floor), high.map(f64::ceil)];

@@ -17,6 +17,8 @@ pub type Bounds = [Place; 2];
 /// Places that differ by less than this many cells differ only by rounding.
 pub const ROUNDING: f64 = 1e-6;
 pub const NOWHERE: Place = [f64::NAN; 2];
+/// Along each side of a box that is taken to another grid.
+const MOST_SAMPLES: usize = 33;
 
 #[derive(Clone)]
 pub enum Warp {
@@ -54,16 +56,32 @@ impl Warp {
 
     /// A box around all that a box is taken to, if every part of it is taken somewhere.
     pub fn around(&self, [low, high]: Bounds) -> Option<Bounds> {
-        let side = match self {
+        let mut side = match self {
             Self::Straight { .. } => 2,
             Self::Projected(_) if (high[0] - low[0]).max(high[1] - low[1]) <= 256.0 => 3,
             Self::Projected(_) => 9,
         };
+        loop {
+            let ([least, most], bend) = self.sampled([low, high], side)?;
+            // A box that is bent round a pole can bulge far beyond a few samples.
+            let is_gentle = |i: usize| bend[i] <= (most[i] - least[i]) / 4.0 + 0.1;
+            if side >= MOST_SAMPLES || is_gentle(0) && is_gentle(1) {
+                // Between the samples, a line strays by about an eighth of its bend.
+                return Some([
+                    from_fn(|i| least[i] - bend[i]),
+                    from_fn(|i| most[i] + bend[i]),
+                ]);
+            }
+            side = 4 * side - 3;
+        }
+    }
+
+    /// The bounds of so many places along each side of a box, and the most that their lines bend.
+    fn sampled(&self, [low, high]: Bounds, side: usize) -> Option<(Bounds, [f64; 2])> {
         let places: Vec<_> = (0..side * side)
             .map(|nth| [nth % side, nth / side].map(|i| i as f64 / (side - 1) as f64))
             .map(|share| self.at(from_fn(|i| low[i] + (high[i] - low[i]) * share[i])))
             .collect();
-        // Between these places, a line strays by about an eighth of its bend.
         let mut bend = [0.0f64; 2];
         for (nth, stride) in (0..side * side).flat_map(|nth| [(nth, 1), (nth, side)]) {
             if nth / stride % side + 2 < side {
@@ -72,13 +90,7 @@ impl Warp {
             }
         }
         let is_whole = places.iter().all(|place| !place[0].is_nan());
-        let [low, high] = bounds(&places);
-        is_whole.then(|| {
-            [
-                from_fn(|i| low[i] - bend[i]),
-                from_fn(|i| high[i] + bend[i]),
-            ]
-        })
+        is_whole.then(|| (bounds(&places), bend))
     }
 
     /// The cells of the other grid that a step along each axis crosses, at some place.

@@ -300,6 +300,28 @@ fn a_fine_file_around_a_pole_wins_there_and_the_worlds_edges_are_within_a_step()
 }
 
 #[test]
+fn a_fine_file_wins_when_it_is_centred_on_the_south_pole_or_bent_round_it() {
+    let polar = |m: i16, cell_m: f64| {
+        let tiff = Tiff::new([100, 100], I16, &[m; 10_000]);
+        tiff.at([-50.0 * cell_m, 50.0 * cell_m], [cell_m; 2])
+            .key(3072, 3031)
+    };
+    let level =
+        |m: f64, first, spacing, size| Input::new(false, first, spacing, size, |_, _| m).tiff();
+    let world = level(100.0, [-179.5, 89.5], [1.0; 2], [360, 180]);
+    let arc = level(500.0, [-135.0, -88.0], [1.2, 0.01], [226, 50]);
+    for (coarse, fine) in [(world, polar(500, 2e4)), (polar(100, 1e4), arc)] {
+        let folder = Folder::with("coarse.tif", coarse.bytes()).and("fine.tif", fine.bytes());
+        let records = Records::new(&folder.open(".").blob());
+        for longitude in (-130..=130).step_by(10) {
+            let place = records.map.position_latlon(-88.2, longitude.into()).posts();
+            let found = records.check(place.unwrap(), Truth::Ground(500.0)).unwrap();
+            assert_eq!(found.height_m.round(), 500.0, "{longitude}");
+        }
+    }
+}
+
+#[test]
 fn bare_grids_join_by_their_origins_with_their_classes() {
     let folder = Folder::with("a.r16", little(&[10; 25]))
         .and(
