@@ -79,9 +79,17 @@ impl Input {
     /// The file that has this extension after its whole name.
     pub fn after(&self, extension: &str) -> Option<Self> {
         let paths = [self.plain_path(), self.path.clone()];
-        paths
-            .iter()
-            .find_map(|path| self.folder.find(&path.with_added_extension(extension)))
+        (paths.iter()).find_map(|path| self.companion(&path.with_added_extension(extension)))
+    }
+
+    /// The file with this path; or with its name, beside the archive that it is in. There, it
+    /// belongs to any loose file that is named as this one is.
+    fn companion(&self, path: &Path) -> Option<Self> {
+        self.folder.find(path).or_else(|| {
+            let archive = self.folder.archive()?;
+            let loose = |path: &Path| archive.sibling(path.file_name()?.to_str()?);
+            loose(path).filter(|_| loose(&self.path).is_none())
+        })
     }
 
     /// The file of the same name with this extension, in place of its own or after it. The
@@ -90,7 +98,7 @@ impl Input {
         let plain = self.plain_path();
         let other = Some(plain.with_extension(extension)).filter(|other| *other != plain);
         other
-            .and_then(|other| self.folder.find(&other))
+            .and_then(|other| self.companion(&other))
             .or_else(|| self.after(extension))
             .or_else(|| self.folder.archive()?.beside(extension))
     }

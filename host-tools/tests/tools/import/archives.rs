@@ -69,6 +69,17 @@ fn every_format_opens_with_its_companions_in_an_archive_or_a_folder_of_them() {
 }
 
 #[test]
+fn companions_beside_an_archive_are_obeyed_unless_a_loose_file_owns_them() {
+    let tiff = Tiff::new([2, 2], I16, &[1, 2, 3, 4]).bytes();
+    let scale =
+        "<PAMDataset><PAMRasterBand band=\"1\"><Scale>10</Scale></PAMRasterBand></PAMDataset>";
+    let folder = Folder::with("a.zip", zip(&[("b.tif", &tiff)])).and("b.tif.aux.xml", scale);
+    folder.open("a.zip").has(&[10.0, 20.0, 30.0, 40.0]);
+    folder.write("b.tif", &tiff);
+    folder.open("a.zip").has(&[1.0, 2.0, 3.0, 4.0]);
+}
+
+#[test]
 fn a_gzip_of_several_members_is_one_tile() {
     let tile = tile(hills);
     let members: Vec<_> = tile.chunks(32).flat_map(gzip).chain(gzip(&[])).collect();
