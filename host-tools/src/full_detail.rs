@@ -100,3 +100,17 @@ impl<'a> FullDetail<'a> {
         }
     }
 }
+
+/// The shares of a line, from 0 to 1, at which it crosses a column, a row or a cell's diagonal.
+pub fn triangle_edges(x: [f64; 2], y: [f64; 2]) -> Vec<f64> {
+    let mut shares = vec![0.0, 1.0];
+    for [from, to] in [x, y, [x[0] - y[0], x[1] - y[1]]] {
+        // A line may run far off any map.
+        let most = f64::from(Map::MAX_POSTS);
+        let [low, high] = [from.min(to), from.max(to)].map(|post| post.clamp(-most, most));
+        let crossed = low.floor() as i64 + 1..high.ceil() as i64;
+        shares.extend(crossed.map(|whole| (whole as f64 - from) / (to - from)));
+    }
+    shares.sort_by(f64::total_cmp);
+    shares
+}

@@ -8,7 +8,7 @@ use tussock::{Climb, Map, Point, Position};
 
 use super::Doubt;
 use crate::blob::HeapPool;
-use crate::full_detail::FullDetail;
+use crate::full_detail::{FullDetail, triangle_edges};
 use crate::mission::{Frame, Leg};
 
 /// A line is asked about in pieces of this many cells. Each fits the pool, and is so nearly straight
@@ -370,15 +370,4 @@ impl<'a> Sweeper<'a> {
             ..Found::NOTHING
         })
     }
-}
-
-/// The shares of a line, from 0 to 1, at which it crosses a column, a row or a cell's diagonal.
-fn triangle_edges(x: [f64; 2], y: [f64; 2]) -> Vec<f64> {
-    let mut shares = vec![0.0, 1.0];
-    for [from, to] in [x, y, [x[0] - y[0], x[1] - y[1]]] {
-        let crossed = from.min(to).floor() as i64 + 1..from.max(to).ceil() as i64;
-        shares.extend(crossed.map(|whole| (whole as f64 - from) / (to - from)));
-    }
-    shares.sort_by(f64::total_cmp);
-    shares
 }

@@ -3,6 +3,7 @@ use std::f64::consts::TAU;
 use anyhow::{Result, ensure};
 use tussock::{Area, Map, Position};
 
+use crate::full_detail::triangle_edges;
 use crate::mission::{Course, Kind, Stop};
 
 /// The default tour is made smaller where it would take longer than this.
@@ -40,6 +41,10 @@ pub(super) struct Point {
 }
 
 impl Point {
+    pub fn position(&self) -> Position {
+        Position::from_posts(self.posts[0], self.posts[1])
+    }
+
     fn towards(&self, to: &Self, share: f64) -> Self {
         let between = |from: f64, to: f64| from + (to - from) * share;
         Self {
@@ -133,8 +138,7 @@ impl Route {
         let mut points = self.points[..1].to_vec();
         let mut go = |mut to: Point, is_flown: bool| {
             let from = points[points.len() - 1];
-            let [a, b] =
-                [from, to].map(|point| Position::from_posts(point.posts[0], point.posts[1]));
+            let [a, b] = [from.position(), to.position()];
             to.along_m = from.along_m
                 + map
                     .distance_m(a, b)
@@ -209,6 +213,25 @@ impl Route {
             return from;
         };
         from.towards(to, (along_m - from.along_m) / (to.along_m - from.along_m))
+    }
+
+    /// The points between two of its own at which it turns, or crosses a triangle's edge. From one
+    /// to the next, its clearance changes evenly.
+    pub(super) fn bends(&self, from: Point, to: Point) -> Vec<Point> {
+        let first = (self.points).partition_point(|point| point.along_m <= from.along_m);
+        let turns = (self.points[first..].iter()).take_while(|point| point.along_m < to.along_m);
+        let (mut last, mut bends) = (from, Vec::new());
+        for next in turns.chain([&to]) {
+            let [x, y] = [0, 1].map(|axis| [last.posts[axis], next.posts[axis]]);
+            // Nothing is flown over between the two edges of a map of the world.
+            if next.along_m > last.along_m {
+                let shares = triangle_edges(x, y).into_iter().skip(1);
+                bends.extend(shares.map(|share| last.towards(next, share)));
+            }
+            last = *next;
+        }
+        bends.pop();
+        bends
     }
 
     /// Areas that together hold all the ground within about `margin_m` of it, and little more.

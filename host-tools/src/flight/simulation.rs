@@ -2,9 +2,7 @@ use std::collections::HashSet;
 
 use anyhow::{Result, anyhow, ensure};
 use tussock::storage::Storage;
-use tussock::{
-    Config, Ground, Height, Map, Position, Shortfall, Terrain, TileKey, View, ram_bytes,
-};
+use tussock::{Config, Ground, Height, Map, Shortfall, Terrain, TileKey, View, ram_bytes};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::coverage::Coverage;
@@ -146,8 +144,14 @@ pub(super) fn fly_in_slots(
         simulation.terrain.status().has_root,
         "the root tile is still not in after {MAX_WAIT_FRAMES} frames: check --latency, --throughput and --fps"
     );
+    // A vehicle that follows the ground does so between frames too.
+    let has_own_altitudes =
+        simulation.summary.above_m.is_none() && !matches!(purpose, Purpose::Sizing);
+    let mut point = route.at(0.0);
     for frame in 0..frames {
-        let moment = simulation.fly_frame(frame, route.at(frame as f64 * options.step_m()));
+        let last = std::mem::replace(&mut point, route.at(frame as f64 * options.step_m()));
+        let dip = has_own_altitudes.then(|| simulation.dip_between(route, last, point));
+        let moment = simulation.fly_frame(frame, point, dip.flatten());
         match &mut purpose {
             Purpose::Recording(recording) => recording.add_frame(&moment, &simulation.terrain),
             Purpose::Sizing if simulation.summary.frames_short_of_radius > 0 => break,
@@ -195,7 +199,7 @@ impl Simulation<'_> {
 
     /// One frame of the firmware: update, load and ask. Gives the reads that ended, and the answer.
     fn run_kernel(&mut self, point: Point) -> (u32, Height) {
-        let position = Position::from_posts(point.posts[0], point.posts[1]);
+        let position = point.position();
         self.terrain
             .update(&[View::at(position).with_altitude_m(self.altitude_m as f32)]);
         let reads = self.load();
@@ -290,12 +294,33 @@ impl Simulation<'_> {
             .map_or(self.options.radius_m, f64::from)
     }
 
-    fn fly_frame(&mut self, frame: u64, point: Point) -> Moment {
-        let (_, answer) = self.run_kernel(point);
+    /// The lowest point over the true ground between two frames, if it is lower than both.
+    fn dip_between(&mut self, route: &Route, from: Point, to: Point) -> Option<Point> {
+        let mut clearance_m = |point: &Point| {
+            let truth = self.truth.load_height(&mut self.blob, point.position());
+            (truth.ok().and_then(Height::known))
+                .filter(|_| point.ground_share == 0.0)
+                .map_or(f64::INFINITY, |it| {
+                    point.altitude_m - f64::from(it.height_m)
+                })
+        };
+        let bends = route.bends(from, to).into_iter();
+        let (least_m, lowest) =
+            (bends.map(|bend| (clearance_m(&bend), bend))).min_by(|a, b| a.0.total_cmp(&b.0))?;
+        (least_m < clearance_m(&from).min(clearance_m(&to))).then_some(lowest)
+    }
+
+    /// With a `dip` on the way to the frame's point, the read-outs are those there.
+    fn fly_frame(&mut self, frame: u64, at_frame: Point, dip: Option<Point>) -> Moment {
+        let (_, answer) = self.run_kernel(at_frame);
+        let (point, answer, altitude_m) = match dip {
+            Some(dip) => (dip, self.terrain.height_at(dip.position()), dip.altitude_m),
+            None => (at_frame, answer, self.altitude_m),
+        };
         if answer == Height::Outside {
             self.summary.off_map_s += 1.0 / self.options.fps;
         }
-        let position = Position::from_posts(point.posts[0], point.posts[1]);
+        let position = point.position();
         let true_height = self.truth.load_height(&mut self.blob, position).ok();
         let truth = true_height.and_then(Height::known);
         let level = self.terrain.tile_at(position).map(|tile| {
@@ -314,16 +339,16 @@ impl Simulation<'_> {
             x: point.posts[0],
             y: point.posts[1],
             radius_m: self.radius_m() as f32,
-            altitude_m: self.altitude_m as f32,
+            altitude_m: altitude_m as f32,
             ground_m: metres(truth),
             reported_m: metres(ground),
             level: level.map_or(f32::NAN, f32::from),
             error_m: (metres(ground) - metres(truth)).abs(),
             stated_m: ground.map_or(f32::NAN, |ground| ground.error_m),
-            clearance_m: self.altitude_m as f32 - metres(truth),
+            clearance_m: altitude_m as f32 - metres(truth),
             detail_radius_m: (self.coverage.as_ref())
                 .filter(|_| answer != Height::Outside)
-                .map_or(f32::NAN, |it| it.detail_radius_m(point.posts) as f32),
+                .map_or(f32::NAN, |it| it.detail_radius_m(at_frame.posts) as f32),
             reads: self.summary.reads,
             trouble: None,
         };

@@ -65,6 +65,24 @@ fn slow_storage_shows_as_stalls_and_errors_within_their_bounds() {
 }
 
 #[test]
+fn a_wall_between_two_frames_is_a_crash() {
+    let wall = MemoryHeightmap::from_fn(Map::new(300, 50, 0.25), |x, _| 30 * u16::from(x == 151));
+    let blob = BlobFile::from_vec(pack::to_vec(&wall, &pack::Options::default()).unwrap()).unwrap();
+    let waypoints = [5, 295].map(|x| Waypoint {
+        position: Position::at_post(x, 20),
+        altitude_m: Some(15.0),
+        is_above_ground: false,
+    });
+    let route = Route::new(blob.map(), &waypoints).unwrap();
+    let summary = fly(&blob, &route, &fast(|_| {})).unwrap().summary;
+    let crash = &summary.problems[0];
+    assert_eq!(
+        (summary.least_clearance_m, crash.kind, crash.worst.xy_m),
+        (Some(-15.0), Trouble::Crash, Some([37.75, 5.0]))
+    );
+}
+
+#[test]
 fn least_clearance_is_against_the_true_ground_at_the_paths_altitudes() {
     let ridge = MemoryHeightmap::from_fn(Map::new(300, 50, 10.0), |x, _| {
         if (200..203).contains(&x) { 480 } else { 100 }
