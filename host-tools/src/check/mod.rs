@@ -119,9 +119,12 @@ pub fn check(blob: &BlobFile, course: &Course, options: &Options) -> Result<Chec
     }
     let mut seen = HashSet::new();
     let legs = Vec::from_iter(course.legs.iter().filter(|leg| {
-        let ends =
-            [leg.from, leg.to].map(|end| (end.number, end.position, end.altitude_m.to_bits()));
-        seen.insert((std::mem::discriminant(&leg.kind), ends))
+        let ends = [leg.from, leg.to].map(|end| {
+            let metres = [end.altitude_m, end.given_m, end.curve_m].map(f64::to_bits);
+            (end.number, end.position, end.frame, metres)
+        });
+        let radius_m = leg.kind.radius_m(options.loiter_radius_m).to_bits();
+        seen.insert((std::mem::discriminant(&leg.kind), radius_m, ends))
     }));
     let legs_a_task = (legs.len().div_ceil(rayon::current_num_threads())).max(LEAST_LEGS_A_TASK);
     let runs = legs.par_chunks(legs_a_task).map(|legs| {
@@ -168,10 +171,7 @@ fn check_leg(
     leg: &Leg,
     options: &Options,
 ) -> Result<CheckedLeg> {
-    let radius_m = match leg.kind {
-        Kind::Loiter(radius_m) => radius_m.unwrap_or(options.loiter_radius_m),
-        _ => 0.0,
-    };
+    let radius_m = leg.kind.radius_m(options.loiter_radius_m);
     let found: Found = sweeper.leg(leg, options.width_m / 2.0, radius_m)?;
     let has_altitudes = (leg.from.altitude_m + leg.to.altitude_m).is_finite();
     let known_m = Some(down(found.clearance_m)).filter(|m| m.is_finite() && has_altitudes);

@@ -7,7 +7,7 @@ use tussock::{Map, Position};
 
 use crate::check::Line;
 use crate::flight::Route;
-use crate::mission::{Kind, Mission};
+use crate::mission::Mission;
 use crate::pack::Options;
 
 /// Over this distance a geodesic is within a metre of straight on a map, except near a pole.
@@ -43,10 +43,7 @@ pub fn add(
         let geodesic =
             (0..=pieces).map(|nth| line.at(map, f64::from(nth) / f64::from(pieces.max(1))));
         let geodesic = Vec::from_iter(geodesic);
-        let radius_m = match leg.kind {
-            Kind::Loiter(radius_m) => radius_m.unwrap_or(0.0).abs(),
-            _ => 0.0,
-        };
+        let radius_m = leg.kind.radius_m(0.0);
         // `fly` goes straight across the map, and a vehicle along the geodesic.
         let ways = geodesic
             .array_windows()

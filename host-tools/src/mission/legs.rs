@@ -39,6 +39,16 @@ pub enum Kind {
     Alternative,
 }
 
+impl Kind {
+    /// How far the vehicle circles from the leg, given the radius of a loiter that names none.
+    pub fn radius_m(self, usual_m: f64) -> f64 {
+        match self {
+            Self::Loiter(radius_m) => radius_m.unwrap_or(usual_m),
+            _ => 0.0,
+        }
+    }
+}
+
 /// A part of a flight.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Leg {

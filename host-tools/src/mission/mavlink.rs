@@ -33,16 +33,20 @@ fn item(number: u64, command: u32, frame: u32, parameters: Parameters) -> Result
                 .filter(|n| *n >= 0.0)
                 .map(|n| n as u32),
         },
+        // The start of a way back, and of a landing sequence.
+        188 | 189 => Action::Entry,
         // Waits, headings and speeds; relays, servos and payloads; markers; cameras and gimbals.
-        93 | 112 | 114 | 115 | 178 | 3000 => Action::Other,
+        93 | 112 | 114 | 115 | 178 | 600 | 3000 => Action::Other,
         181..=184 | 187 | 207 | 208 | 211 | 216 | 223 | 42600 => Action::Other,
-        188 | 189 | 600 => Action::Other,
         80 | 195..=198 | 200..=206 | 214 | 530..=532 | 1000 | 1001 => Action::Other,
         2000..=2003 | 2500..=2503 => Action::Other,
         _ => bail!("command {command} is not understood, and may move the vehicle"),
     };
     let (mut place, mut altitude) = (None, None);
-    if !matches!(action, Action::Return | Action::Jump { .. } | Action::Other) {
+    if !matches!(
+        action,
+        Action::Return | Action::Jump { .. } | Action::Entry | Action::Other
+    ) {
         place = self::place(latitude, longitude)?;
         // All zeros mean "as you are".
         let metres = altitude_m.filter(|m| *m != 0.0 || place.is_some());
@@ -120,7 +124,10 @@ pub fn waypoints(text: &str) -> Result<Mission> {
         items.push(item.with_context(|| format!("item {number}"))?);
     }
     // Mission Planner's first row is home, above the sea. Other writers start with the flight.
-    let next = items.iter().skip(1).find(|it| it.action != Action::Other);
+    let next = items
+        .iter()
+        .skip(1)
+        .find(|it| !matches!(it.action, Action::Entry | Action::Other));
     let takes_off = next.is_some_and(|item| item.action == Action::TakeOff);
     let home = items.first().copied().filter(|first| {
         let is_above_sea = first.altitude.is_none_or(|it| it.frame == Frame::Sea);

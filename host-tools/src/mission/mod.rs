@@ -20,7 +20,7 @@ use crate::text;
 pub use legs::{Course, Home, Kind, Leg, Stop};
 
 /// What an altitude is measured from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Frame {
     /// The map's own datum, whatever that is.
     Map,
@@ -62,6 +62,8 @@ enum Action {
         to: u64,
         times: Option<u32>,
     },
+    /// Starts items that a return or a failsafe may go to from anywhere.
+    Entry,
     /// Something that does not move the vehicle.
     Other,
 }

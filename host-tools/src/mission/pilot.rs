@@ -140,7 +140,16 @@ impl Pilot<'_> {
         // The endless jumps that were taken since any other, and from where.
         let mut laps = HashMap::new();
         let (mut index, mut steps) = (0, 0);
-        while let Some(item) = items.get(index) {
+        let mut entries = (0..items.len()).filter(|&nth| items[nth].action == Action::Entry);
+        loop {
+            if index >= items.len() {
+                let Some(entry) = entries.find(|&nth| !is_reached[nth]) else {
+                    break;
+                };
+                self.note("A landing sequence that only a return or a failsafe leads to is flown last, from where the rest ends.");
+                index = entry;
+            }
+            let item = &items[index];
             let name = || format!("{noun} {}", item.number);
             (is_reached[index], index, steps) = (true, index + 1, steps + 1);
             ensure!(
@@ -160,7 +169,10 @@ impl Pilot<'_> {
             match times {
                 Some(times) if *taken >= times => continue,
                 Some(_) => (*taken, laps) = (*taken + 1, HashMap::new()),
-                None if laps.insert(index, state) == Some(state) => break,
+                None if laps.insert(index, state) == Some(state) => {
+                    index = items.len();
+                    continue;
+                }
                 None => {}
             }
             index = target;
@@ -182,7 +194,7 @@ impl Pilot<'_> {
     fn fly(&mut self, item: &Item) -> Result<()> {
         let position = self.position(item)?;
         match (item.action, self.at) {
-            (Action::Other | Action::Jump { .. }, _) | (Action::Return, None) => {}
+            (Action::Other | Action::Entry | Action::Jump { .. }, _) | (Action::Return, None) => {}
             (Action::Return, Some(from)) => self.go_home(item, from.level())?,
             (Action::Land, Some(from)) => {
                 self.go(

@@ -208,6 +208,15 @@ fn every_way_that_a_vehicle_may_go_is_checked() {
     );
     assert!((leg["at_latlon"][0].as_f64().unwrap() - MAST[0]).abs() < 1e-5);
 
+    // Only a return or a failsafe leads out of the loop, to the landing sequence.
+    let items = [go(east), (189, 3, 0.0, [0.0; 2], 0.0), go(south), go(north)];
+    let text = waypoints(south, 0.0, &items)
+        .replace("\n2 0 3 189", "\n9 0 2 177 1 -1 0 0 0 0 0 1\n2 0 3 189");
+    assert_least(&check(&folder, &text, "--clearance 50"), -100.0);
+    let loiters = [20.0, 2500.0].map(|radius_m| (17, 3, radius_m, south, 200.0));
+    let text = waypoints(south, 0.0, &loiters).replace("\n2 0", "\n1 0");
+    assert_least(&check(&folder, &text, "--clearance 50"), -100.0);
+
     let rally = r#"{"mission": {"plannedHomePosition": [59.88, 10.12, 90], "items": [
         {"command": 16, "frame": 3, "params": [0, 0, 0, 0, 59.88, 10.1, 200]},
         {"command": 20, "frame": 2, "params": [0, 0, 0, 0, 0, 0, 0]}]}, "rallyPoints": {"points": [RALLY]}}"#;
