@@ -94,7 +94,9 @@ impl Sealed for i32 {
 
     #[inline]
     fn of_post(axis: &IntegerAxis, post: u32) -> Self {
-        saturate((i64::from(post) * axis.scale + axis.offset) >> (axis.shift & 63))
+        // This scale has 30 bits.
+        let units = wide::product(post, axis.scale as u32) as i64;
+        saturate((units + axis.offset) >> (axis.shift & 63))
     }
 
     #[inline]
@@ -105,10 +107,9 @@ impl Sealed for i32 {
     #[inline]
     fn of_value(axis: &IntegerAxis, value: u16) -> Self {
         // In halves, since a 64-bit product is a slow call on a Cortex-M0.
-        let (value, scale) = (u32::from(value), axis.scale << FINE_BITS);
-        let lower = wide::product(value, scale as u32).wrapping_add(axis.offset as u64);
-        ((lower >> HEIGHT_SHIFT) as u32)
-            .wrapping_add(value.wrapping_mul((scale >> HEIGHT_SHIFT) as u32)) as Self
+        let scale = axis.scale << FINE_BITS;
+        let upper = u32::from(value).wrapping_mul((scale >> HEIGHT_SHIFT) as u32);
+        wide::high_of_sum(value, scale as u32, axis.offset as u64).wrapping_add(upper) as Self
     }
 
     #[inline]

@@ -37,6 +37,22 @@ const fn high_of_24_bits_by_bytes(a: u32, b: u32) -> u32 {
     (a * (b >> 16) + (middle >> 8)) | (a.wrapping_mul(b) << 16 != 0) as u32
 }
 
+/// The upper word of `short × b + c`.
+#[inline(always)]
+pub const fn high_of_sum(short: u16, b: u32, c: u64) -> u32 {
+    if HAS_LONG_MULTIPLY {
+        return (product(short as u32, b).wrapping_add(c) >> 32) as u32;
+    }
+    high_of_sum_by_halves(short as u32, b, c)
+}
+
+#[inline(always)]
+const fn high_of_sum_by_halves(short: u32, b: u32, c: u64) -> u32 {
+    // A product of two halves leaves room in a word for two more.
+    let carry = (short * (b & 0xffff) + (c as u32 & 0xffff)) >> 16;
+    ((short * (b >> 16) + (c as u32 >> 16) + carry) >> 16).wrapping_add((c >> 32) as u32)
+}
+
 /// The product's upper word for signed numbers, rounded down.
 #[inline(always)]
 pub const fn signed_high(a: i32, b: i32) -> i32 {
@@ -140,6 +156,11 @@ mod tests {
             assert_eq!(u64::from(high_by_halves(a, b)), whole >> 32);
             let (x, y) = (a & !0xff, b & !0xff);
             assert_eq!(high_of_24_bits_by_bytes(x, y), high_of_24_bits(x, y));
+            let c = u64::from(word()) << 32 | u64::from(word());
+            assert_eq!(
+                high_of_sum_by_halves(a >> 16, b, c),
+                high_of_sum((a >> 16) as u16, b, c)
+            );
             let signed = i64::from(a as i32) * i64::from(b as i32);
             assert_eq!(
                 i64::from(signed_high_by_halves(a as i32, b as i32)),
