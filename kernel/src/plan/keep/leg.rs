@@ -70,7 +70,10 @@ impl Kept {
                 ) != Trust::Bounded
         };
         let is_near = |[x, y]: [u32; 2]| {
-            let (corner, size) = ([x as i32 - 1, y as i32 - 1], (1 << (level & 31)) + 1);
+            // A void post takes with it the cells on both sides, which in a leaf are large.
+            let cell = 1 << (level & 31);
+            let before = if slot.marks_voids() { cell } else { 1 };
+            let (corner, size) = ([x as i32 - before, y as i32 - before], before + cell);
             self.zone.touches(
                 &self.metric,
                 &Candidate {

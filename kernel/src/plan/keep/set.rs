@@ -10,7 +10,7 @@ use crate::plan::interest::{Candidate, Verdict};
 use crate::plan::rank::{Rank, Tier};
 use crate::plan::shortlist::Shortlist;
 use crate::plan::{Planner, real};
-use crate::table::{Geometry, Tiles};
+use crate::table::{Geometry, Tile, Tiles};
 
 /// The code that plans kept ground.
 pub(in crate::plan) struct KeepCode {
@@ -131,7 +131,11 @@ impl<'a> Keeps<'a> {
             if is_left_out || count > tiles.index.capacity() {
                 return Some(Readiness::TooLarge);
             }
-            is_loading |= resident.is_none();
+            // Until the next plan, dirty tiles may hide one that has been reloaded as flat.
+            let may_be_hidden = |tile: Tile<'_>| {
+                wanted.is_stale && tile.is_full_detail() && tiles.index.has_finer(node)
+            };
+            is_loading |= resident.is_none_or(may_be_hidden);
             has_void = has_void
                 || resident.is_some_and(|tile| legs.clone().any(|leg| leg.meets_void(&tile)));
         }
@@ -187,8 +191,10 @@ fn judge_within_share(
 
 fn share_out(planner: &mut Planner<'_>, tiles: &Tiles<'_>, wanted: &mut Wanted<'_>, room: usize) {
     // Divides by 100 with a multiplication, since some CPUs cannot divide.
-    let hundredths = room as u32 * u32::from(planner.config.kept_percent.min(100));
-    let share = wide::high(hundredths, u32::MAX / 100 + 1) as usize;
+    // A slot that is lent to an inquiry is not taken from this share, unless it is all there is.
+    let slots = tiles.index.capacity() as u32 - 2;
+    let hundredths = slots * u32::from(planner.config.kept_percent.min(100));
+    let share = room.min(wide::high(hundredths, u32::MAX / 100 + 1) as usize);
     planner.keeps.limit = Rank::UNWANTED;
     planner.choose(0, tiles, Shortlist::new(wanted, share, Rank::UNWANTED));
     let (mut limit, mut ties) = (Rank::FIRST, 0);

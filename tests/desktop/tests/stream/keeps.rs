@@ -2,10 +2,12 @@
 
 use desktop_tests::{Memory, VOID, World, seeded, settle};
 use tussock::geo::Georeference;
+use tussock::storage::Edited;
 use tussock::{
-    Config, Keep, KeepError, KeepId, Level, Map, Position, Readiness, Shortfall, Terrain, TileSize,
-    View,
+    Budget, Config, Keep, KeepError, KeepId, Level, Map, Position, Readiness, Shortfall, Terrain,
+    TileEditor, TileSize, View,
 };
+use tussock_tools::{MemoryHeightmap, pack};
 
 use crate::level_at;
 
@@ -201,11 +203,70 @@ fn kept_ground_that_is_off_the_map_or_over_a_void_is_not_ready() {
 }
 
 #[test]
+fn kept_ground_is_not_ready_in_a_leafs_void_cells() {
+    let mut map = Map::new(257, 257, 30.0);
+    map.void_post = Some(VOID);
+    let is_void = |post: u32| (100..140).contains(&post);
+    let post = |x, y| match is_void(x) && is_void(y) {
+        true => VOID,
+        false => World::hill_post(x, y),
+    };
+    let options = pack::Options::default().with_spacing_m(200.0);
+    let blob = pack::to_vec(&MemoryHeightmap::from_fn(map, post), &options).unwrap();
+    let mut memory = Memory::new(TileSize::Posts33, 24);
+    let mut terrain = memory.terrain(Config::new());
+    terrain.open(&mut &blob[..]).unwrap();
+    for x in 84..156 {
+        let place = Position::from_posts(f64::from(x) + 0.5, 120.0);
+        terrain.keep(HOME, Keep::place(place, 10.0)).unwrap();
+        settle(&mut terrain, &mut &blob[..], &[]);
+        let is_ready = terrain.readiness(HOME) == Some(Readiness::Ready);
+        assert!(
+            !is_ready || terrain.height_at(place).known().is_some(),
+            "{x}"
+        );
+    }
+}
+
+#[test]
+fn kept_ground_is_not_ready_while_a_dirty_tile_hides_it() {
+    let (world, place) = (
+        World::new(Map::new(257, 257, 30.0), |_, _| 100),
+        Position::at_post(50, 50),
+    );
+    let (mut memory, area) = (Memory::new(TileSize::Posts33, 24), world.map.area());
+    let mut terrain = memory.terrain(Config::new());
+    let source = &mut Edited {
+        storage: &world.blob[..],
+        edits: |tile: &mut TileEditor<'_>| tile.reshape(area, 0.0..=5.0, |_, _, _| 5.0),
+    };
+    terrain.open(source).unwrap();
+    terrain.keep(HOME, Keep::place(place, 10.0)).unwrap();
+    settle(&mut terrain, source, &[]);
+    terrain.mark_dirty(area);
+    let frames = [(); 4].map(|()| {
+        terrain.update(&[]);
+        terrain
+            .load(&mut &world.blob[..], Budget::tiles(1))
+            .unwrap();
+        let is_known = terrain.height_at(place).known().is_some();
+        (terrain.readiness(HOME) == Some(Readiness::Ready), is_known)
+    });
+    assert!(
+        !frames.contains(&(true, false)) && frames[3].0,
+        "{frames:?}"
+    );
+}
+
+#[test]
 fn on_any_map_kept_ground_is_ready_only_if_all_of_it_is_known_at_full_detail() {
     let mut ready = 0;
     for seed in 0..40 {
         let rng = &mut seeded(seed);
-        let world = World::random(rng, 200);
+        let mut world = World::random(rng, 200);
+        if seed % 2 == 1 {
+            world = world.with_leaves(rng);
+        }
         let mut memory = Memory::new(world.map.tile_size, 200);
         for _ in 0..30 {
             let ends = [(); 2].map(|()| world.random_position(rng));
