@@ -913,7 +913,8 @@ int tussock_map(const tussock_t *terrain, tussock_map_t *map);
 int tussock_status(const tussock_t *terrain, tussock_status_t *status);
 
 // From now on, queries answer from tiles of exactly this level, 0 to 16, or else are pending. So
-// physics does not depend on cameras or on the card's timing. TUSSOCK_FINEST_RESIDENT undoes it.
+// physics does not depend on cameras or on the card's timing. Rows, and calls that load, ignore it.
+// It holds on any map, until TUSSOCK_FINEST_RESIDENT undoes it.
 int tussock_hold_level(tussock_t *terrain, int level);
 
 // ==== Positions ====
@@ -1144,15 +1145,16 @@ int tussock_cast(const tussock_t *terrain,
 // ==== Long questions, which load what they need ====
 //
 // Each answers as the call that it is named after would if the whole map were resident, and goes
-// down to a finer tile only where a coarser one leaves the answer open. It works in 3 slots, and
-// the views keep their ground.
+// down to a finer tile only where a coarser one leaves the answer open. It works in 3 slots.
+// The views give up only their least wanted tile, until it is answered.
 //
 // With a null `inquiry` it makes all the reads that it needs. With one, it makes no more than that
 // allows, and returns TUSSOCK_ERR_BUSY until it has the answer: call it again each frame. The
 // question is taken at the first of those calls, and the call after the answer asks afresh.
 // To drop a question, zero all of the inquiry but `reads`. After a failed read, the next call goes
-// on with coarser ground there. Several inquiries take turns. Another map, a crater, an edit or
-// dirty ground starts them again, so block if the ground changes every few frames.
+// on with coarser ground there. Several inquiries take turns, and one counts as dropped after 64
+// updates or calls for others. Another map, a crater, an edit or dirty ground starts them again,
+// so block if the ground changes every few frames.
 
 // tussock_clearance() at full detail.
 int tussock_load_clearance(tussock_t *terrain,
@@ -1526,8 +1528,8 @@ int tussock_row_posts(const tussock_t *terrain,
                       uint8_t *colours,
                       size_t count);
 
-// Reads the red, green and blue of each class from the open blob, into room for `capacity`
-// colours. It returns how many there are: up to 256, or 0 if the map is not coloured.
+// Reads the red, green and blue of each class from the blob that is now in storage, into room for
+// `capacity` colours. It returns how many there are: up to 256, or 0 if the blob is not coloured.
 int tussock_read_palette(tussock_t *terrain, uint8_t *colours, size_t capacity);
 
 // ==== Rows in metres ====

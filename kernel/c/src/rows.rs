@@ -78,8 +78,8 @@ pub(crate) fn read<H: RowHeight>(
     c_int::try_from(blanks.or(Err(TUSSOCK_ERR_SHORT))?).or(Err(TUSSOCK_ERR_ARGUMENT))
 }
 
-/// Reads the red, green and blue of each class from the open blob, into room for `capacity`
-/// colours. It returns how many there are: up to 256, or 0 if the map is not coloured.
+/// Reads the red, green and blue of each class from the blob that is now in storage, into room for
+/// `capacity` colours. It returns how many there are: up to 256, or 0 if the blob is not coloured.
 #[unsafe(no_mangle)]
 pub extern "C" fn tussock_read_palette(
     terrain: Mut<tussock_t>,

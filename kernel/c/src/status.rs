@@ -141,7 +141,8 @@ pub extern "C" fn tussock_status(terrain: In<tussock_t>, status: Out<tussock_sta
 pub const TUSSOCK_FINEST_RESIDENT: c_int = -1;
 
 /// From now on, queries answer from tiles of exactly this level, 0 to 16, or else are pending. So
-/// physics does not depend on cameras or on the card's timing. TUSSOCK_FINEST_RESIDENT undoes it.
+/// physics does not depend on cameras or on the card's timing. Rows, and calls that load, ignore it.
+/// It holds on any map, until TUSSOCK_FINEST_RESIDENT undoes it.
 #[unsafe(no_mangle)]
 pub extern "C" fn tussock_hold_level(terrain: Mut<tussock_t>, level: c_int) -> c_int {
     terrain.change(|it| {

@@ -4,9 +4,13 @@
 //! other's, and so the first to be evicted: with no care, neither would ever get to the bottom.
 
 use super::request::usable_ancestor;
-use super::{Loader, Request};
+use super::{HEADER, Loader, Request};
 use crate::grid::Node;
 use crate::table::Tiles;
+
+/// An inquiry counts as dropped after so many updates, and calls by other inquiries, without one of
+/// its own.
+const PATIENCE: u8 = 64;
 
 /// See [`choose_slot`].
 type ChooseSlot = fn(&mut Loader<'_>, &mut Tiles<'_>, &Request, usize) -> Option<usize>;
@@ -16,19 +20,38 @@ type ChooseSlot = fn(&mut Loader<'_>, &mut Tiles<'_>, &Request, usize) -> Option
 pub(crate) struct Loan {
     /// The tile that the inquiry is on its way down to.
     goal: Node,
-    /// Changes with each of its requests, so that others can tell whether it has been dropped.
-    pub ticket: u8,
+    /// Its address, and that of one whose turn is next. So a new question in a dropped one's place
+    /// need not wait for it.
+    owner: usize,
+    next: Option<usize>,
+    pub(super) patience: u8,
     /// A pointer, so that firmware with no inquiries does not link it.
     pub(super) choose_slot: ChooseSlot,
 }
 
-impl Loan {
-    pub const fn new(goal: Node, ticket: u8) -> Self {
-        Self {
-            goal,
-            ticket,
-            choose_slot,
+impl Loader<'_> {
+    /// Lends the slot to the inquiry at an address, for the way down to a tile; or with no tile,
+    /// takes it back. It says whether it was that inquiry's turn.
+    pub fn lend(&mut self, asker: usize, goal: Option<Node>) -> bool {
+        let wanted = &mut self.wanted;
+        let mut next = (wanted.loan).and_then(|loan| loan.next.filter(|next| *next != asker));
+        if let Some(loan) = &mut wanted.loan
+            && loan.owner != asker
+            && loan.patience > 0
+        {
+            (loan.next, loan.patience) = (next.or(goal.map(|_| asker)), loan.patience - 1);
+            return false;
         }
+        let loan = (goal.map(|_| asker).or_else(|| next.take())).map(|owner| Loan {
+            goal: goal.unwrap_or(HEADER),
+            owner,
+            next,
+            patience: PATIENCE,
+            choose_slot,
+        });
+        wanted.is_stale |= wanted.loan.is_some() != loan.is_some();
+        wanted.loan = loan;
+        true
     }
 }
 

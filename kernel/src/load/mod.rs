@@ -12,9 +12,8 @@ mod retry;
 mod wanted;
 
 pub use error::{Fault, LoadError, MapError};
-pub(crate) use loan::Loan;
-pub(crate) use request::NoRead;
 pub use request::Request;
+pub(crate) use request::{NoRead, note_if_edited};
 pub(crate) use wanted::{Want, Wanted};
 
 use crate::blob::{Extent, HEADER_BYTES, HEADER_OFFSETS};
@@ -88,11 +87,17 @@ impl<'a> Loader<'a> {
         self.retry = Retry::new();
     }
 
-    /// Counts an update, which is the clock for retries and for lost requests.
+    /// Counts an update, which is the clock for retries, lost requests and dropped inquiries.
     #[inline]
     pub fn tick(&mut self) {
         self.retry.tick();
         self.in_flight.tick();
+        if let Some(loan) = &mut self.wanted.loan {
+            match loan.patience.checked_sub(1) {
+                Some(left) => loan.patience = left,
+                None => (self.wanted.loan, self.wanted.is_stale) = (None, true),
+            }
+        }
     }
 
     /// The open blob's id, or 0 for a generated map.

@@ -204,7 +204,10 @@ impl Loader<'_> {
         if parent.is_some() && !tiles.is_from_blob() {
             // Generated tiles do not depend on their parents.
             node = goal;
-        } else if node.level != goal.level && tiles.index.find(node).is_some() {
+        } else if node.level != goal.level
+            && (parent.is_some_and(|parent| parent.has_edited_child(node.quadrant()))
+                || tiles.index.find(node).is_some())
+        {
             // An ancestor that is resident and yet not usable has been edited, and needs its twin.
             node.level += TWIN;
         }
@@ -261,4 +264,14 @@ pub(super) fn usable_ancestor<'t>(
         *node = Node { xy, level };
     }
     None
+}
+
+/// If the tile in a slot has been edited, has the way down through it go straight to its twin, even
+/// once it has been evicted.
+pub(crate) fn note_if_edited(tiles: &mut Tiles<'_>, index: usize) -> Option<()> {
+    let slot = tiles.index.slots().get(index)?;
+    let mut node = (slot.is_edited() && !slot.is_final()).then(|| slot.node())?;
+    let (parent, _) = usable_ancestor(tiles, &mut node)?;
+    (tiles.index.slots_mut().get_mut(parent)?).note_edited_child(node.quadrant());
+    Some(())
 }

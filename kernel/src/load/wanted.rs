@@ -1,6 +1,6 @@
 use heapless::VecView;
 
-use super::Loan;
+use super::loan::Loan;
 use crate::grid::Node;
 use crate::table::{Slot, Tiles};
 

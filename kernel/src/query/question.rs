@@ -72,8 +72,6 @@ pub(crate) struct Search {
     /// The tile that it is waiting for, and the reads that have been made on the way there.
     pub awaited: Option<Node>,
     pub reads: u8,
-    /// That of the [`Loan`](crate::load::Loan) when it last looked.
-    pub ticket: u8,
 }
 
 impl<Q: Question> Inquiry<Q> {
@@ -86,7 +84,6 @@ impl<Q: Question> Inquiry<Q> {
             edition: None,
             awaited: None,
             reads: 0,
-            ticket: 0,
         };
         Self { question, search }
     }

@@ -113,8 +113,9 @@ pub(crate) struct Slot {
     pub(super) bounds: Bounds,
     /// How many areas had been edited or marked dirty when it last changed.
     pub(super) revision: u16,
-    /// A bit for each quadrant in which a load has failed and is waiting for its retry.
-    failed_quadrants: u8,
+    /// A bit for each quadrant in which a load has failed and is waiting for its retry; and above
+    /// those, one for each whose child has needed a twin.
+    quadrants: u8,
     /// The first child's offset in 40 bits, which is why a blob may be 1 TiB at most.
     children_high: u8,
     children_low: u32,
@@ -139,7 +140,7 @@ impl Slot {
             },
         },
         revision: 0,
-        failed_quadrants: 0,
+        quadrants: 0,
         children_high: 0,
         children_low: 0,
         child_lens: [0; 4],
@@ -240,15 +241,24 @@ impl Slot {
 
     /// Whether the child in a quadrant has failed to load, and is waiting for its retry.
     pub const fn has_failed(&self, quadrant: usize) -> bool {
-        self.failed_quadrants >> (quadrant & 3) & 1 != 0
+        self.quadrants >> (quadrant & 3) & 1 != 0
     }
 
     pub const fn note_failure(&mut self, quadrant: usize) {
-        self.failed_quadrants |= 1 << (quadrant & 3);
+        self.quadrants |= 1 << (quadrant & 3);
     }
 
     pub const fn forget_failures(&mut self) {
-        self.failed_quadrants = 0;
+        self.quadrants &= 0xf0;
+    }
+
+    /// Whether the child in a quadrant came out edited when it was last loaded.
+    pub const fn has_edited_child(&self, quadrant: usize) -> bool {
+        self.quadrants >> 4 >> (quadrant & 3) & 1 != 0
+    }
+
+    pub const fn note_edited_child(&mut self, quadrant: usize) {
+        self.quadrants |= 16 << (quadrant & 3);
     }
 
     pub(super) fn set_children(&mut self, own_offset: u64, children: &Children) {

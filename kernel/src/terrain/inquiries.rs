@@ -3,7 +3,7 @@
 use super::loading::MAX_READS_FOR_ONE_TILE;
 use super::{Budget, Source, Terrain};
 use crate::grid::Position;
-use crate::load::{LoadError, Loan, Request};
+use crate::load::{LoadError, Request};
 use crate::number::Number;
 use crate::query::{
     self, Clearance, Climb, Corridor, Doubt, Earth, Glide, Highest, Inquiry, Point, Question,
@@ -136,30 +136,16 @@ impl Terrain<'_> {
         if inquiry.begin(&self.tiles, self.edition()) {
             self.loader.forgive(&mut self.tiles);
         }
-        self.take_turn(&mut inquiry.search)
+        let search = &mut inquiry.search;
+        let (request, address) = (self.next_read(search), core::ptr::from_ref(search).addr());
+        self.loader.lend(address, search.awaited).then_some(())?;
+        search.reads += u8::from(request.is_some());
+        self.refresh_plan();
+        request
     }
 
     fn edition(&self) -> Edition {
         self.tiles.edition(self.loader.blob_id())
-    }
-
-    /// The next read for a search, unless another has made one since it last asked: there is only
-    /// one slot to lend.
-    fn take_turn(&mut self, search: &mut Search) -> Option<Request> {
-        let (request, loan) = (self.next_read(search), self.loader.wanted.loan);
-        if let Some(Loan { ticket, .. }) = loan
-            && core::mem::replace(&mut search.ticket, ticket) != ticket
-        {
-            return None;
-        }
-        search.reads += u8::from(request.is_some());
-        search.ticket = search.ticket.wrapping_add(1);
-        self.loader.wanted.loan = search.awaited.map(|goal| Loan::new(goal, search.ticket));
-        if loan.is_some() != request.is_some() {
-            self.outdate_plan();
-        }
-        self.refresh_plan();
-        request
     }
 
     /// Searches on until a tile must be read. Where one cannot be, coarser ground stands in.

@@ -2,7 +2,7 @@
 
 use super::{Budget, Source, Terrain};
 use crate::grid::Position;
-use crate::load::{LoadError, MapError, NoRead, Request};
+use crate::load::{LoadError, MapError, NoRead, Request, note_if_edited};
 use crate::number::{Fixed, Number};
 use crate::table::{Edits, Generator, Height, Tiles};
 
@@ -51,8 +51,10 @@ impl Terrain<'_> {
     ) -> Result<(), MapError> {
         // An optimiser that sees only one editor in a library calls it directly from the decoder,
         // and every firmware then links it.
-        let edit: &mut dyn FnMut(&mut Tiles<'_>, usize) =
-            &mut |tiles, index| _ = tiles.apply(index, edits);
+        let edit: &mut dyn FnMut(&mut Tiles<'_>, usize) = &mut |tiles, index| {
+            tiles.apply(index, edits);
+            note_if_edited(tiles, index);
+        };
         let edit = core::hint::black_box(edit);
         self.noting_new_map(|terrain| {
             terrain

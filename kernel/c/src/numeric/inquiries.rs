@@ -1,15 +1,16 @@
 //! Long questions, which load what they need
 //!
 //! Each answers as the call that it is named after would if the whole map were resident, and goes
-//! down to a finer tile only where a coarser one leaves the answer open. It works in 3 slots, and
-//! the views keep their ground.
+//! down to a finer tile only where a coarser one leaves the answer open. It works in 3 slots.
+//! The views give up only their least wanted tile, until it is answered.
 //!
 //! With a null `inquiry` it makes all the reads that it needs. With one, it makes no more than that
 //! allows, and returns TUSSOCK_ERR_BUSY until it has the answer: call it again each frame. The
 //! question is taken at the first of those calls, and the call after the answer asks afresh.
 //! To drop a question, zero all of the inquiry but `reads`. After a failed read, the next call goes
-//! on with coarser ground there. Several inquiries take turns. Another map, a crater, an edit or
-//! dirty ground starts them again, so block if the ground changes every few frames.
+//! on with coarser ground there. Several inquiries take turns, and one counts as dropped after 64
+//! updates or calls for others. Another map, a crater, an edit or dirty ground starts them again,
+//! so block if the ground changes every few frames.
 
 use core::ffi::c_int;
 

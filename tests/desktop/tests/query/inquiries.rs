@@ -4,8 +4,8 @@ use desktop_tests::{Memory, VOID, World, seeded, settle, usually};
 use tussock::blob::Extent;
 use tussock::storage::{Edited, Storage};
 use tussock::{
-    Area, Budget, Climb, Config, Doubt, Earth, Inquiry, Level, Map, Point, Position, Shortfall,
-    Sight, Terrain, TileEditor, TileKey, TileSize, View,
+    Area, Budget, Climb, Config, Doubt, Earth, Inquiry, Keep, KeepId, Level, Map, Point, Position,
+    Shortfall, Sight, Terrain, TileEditor, TileKey, TileSize, View,
 };
 
 use crate::clearance::{check_climb, check_highest, random_climb, random_half_width_m};
@@ -248,27 +248,69 @@ fn inquiries_and_a_view_that_each_read_a_little_all_get_to_full_detail() {
         let from = Point::new(Position::at_post(500, 500), 2000.0);
         Climb::new(from, bearing_deg, 12_000.0, -0.03)
     });
-    for (slots, asked, speed) in [(4, 1, 0), (12, 1, 0), (12, 1, 3), (3, 2, 0), (8, 3, 1)] {
+    // The frames between each inquiry's calls, and whether every ancestor needs a twin.
+    let cases: [(usize, &[u32], bool); 7] = [
+        (4, &[1], false),
+        (12, &[1], false),
+        (3, &[1, 1], false),
+        (8, &[1, 1, 1], false),
+        (12, &[1, 5], false),
+        (8, &[1], true),
+        (24, &[3, 3], true),
+    ];
+    for ((slots, periods, is_edited), reads) in cases.into_iter().flat_map(|it| [(it, 1), (it, 2)])
+    {
+        println!("{slots} slots, {periods:?}, {is_edited}, {reads} reads");
         let mut memory = Memory::new(TileSize::Posts33, slots);
-        let (terrain, card) = (&mut memory.terrain(Config::new()), &mut Card::new(world));
-        let truths = climbs.map(|climb| terrain.load_clearance(card, climb).unwrap());
-        let (mut inquiries, mut answered) = (climbs.map(Inquiry::new), [0; 3]);
-        let mut here = Position::NOWHERE;
-        for frame in 0..600 {
-            here = Position::at_post(100 + speed * frame.min(280), 900);
-            terrain.update(&[View::at(here)]);
-            terrain.load(card, Budget::tiles(2)).unwrap();
-            for (nth, inquiry) in inquiries.iter_mut().enumerate().take(asked) {
-                if let Some(way) = terrain.pursue(inquiry, card, Budget::tiles(2)).unwrap() {
-                    assert_eq!(way.level, Level::FINEST, "{slots} slots");
+        let terrain = &mut memory.terrain(Config::new());
+        let source = &mut Edited {
+            storage: &world.blob[..],
+            edits: |tile: &mut TileEditor<'_>| {
+                if is_edited {
+                    tile.reshape(world.map.area(), 0.0..=5.0, |_, _, _| 5.0);
+                }
+            },
+        };
+        let truths = climbs.map(|climb| terrain.load_clearance(source, climb).unwrap());
+        let (mut inquiries, mut answered) = (climbs.map(Inquiry::new), vec![0; periods.len()]);
+        let view = |frame: u32| Position::at_post(100 + frame.min(800), 900);
+        for frame in 0..1500 {
+            terrain.update(&[View::at(view(frame))]);
+            terrain.load(source, Budget::tiles(reads)).unwrap();
+            for nth in (0..periods.len()).filter(|&nth| frame % periods[nth] == 0) {
+                let inquiry = &mut inquiries[nth];
+                if let Some(way) = terrain
+                    .pursue(inquiry, source, Budget::tiles(reads))
+                    .unwrap()
+                {
+                    assert_eq!(way.level, Level::FINEST);
                     assert!((way.rise_m - truths[nth].rise_m).abs() < 0.01, "{way:?}");
                     (*inquiry, answered[nth]) = (Inquiry::new(climbs[nth]), answered[nth] + 1);
                 }
             }
         }
-        assert!(!answered[..asked].contains(&0), "{slots}: {answered:?}");
-        let under = terrain.height_at(here).known().unwrap();
-        assert!(under.is_full_detail || slots < 8, "{slots} slots");
+        assert!(!answered.contains(&0), "{answered:?}");
+        let under = terrain.height_at(view(800)).known().unwrap();
+        assert!(under.is_full_detail || slots < 8);
+    }
+}
+
+#[test]
+fn an_inquiry_takes_no_kept_ground_and_a_dropped_one_gives_its_slot_back() {
+    let (world, views) = (&plain(), [View::at(Position::at_post(100, 100))]);
+    for slots in 8..24 {
+        let mut memory = Memory::new(TileSize::Posts33, slots);
+        let (terrain, card) = (&mut memory.terrain(Config::new()), &mut Card::new(world));
+        terrain.open(card).unwrap();
+        let place = Keep::place(Position::at_post(800, 800), 150.0);
+        terrain.keep(KeepId(0), place).unwrap();
+        settle(terrain, card, &views);
+        let (readiness, wanted) = (terrain.readiness(KeepId(0)), terrain.status().wanted);
+        let inquiry = &mut Inquiry::new(eastwards(1000.0, -0.01));
+        assert_eq!(terrain.pursue(inquiry, card, Budget::tiles(3)), Ok(None));
+        assert_eq!(terrain.readiness(KeepId(0)), readiness, "{slots}");
+        (0..70).for_each(|_| terrain.update(&views));
+        assert_eq!(terrain.status().wanted, wanted, "{slots}");
     }
 }
 
@@ -290,12 +332,11 @@ fn a_new_inquiry_tries_a_failed_tile_again() {
     let mut memory = Memory::new(TileSize::Posts33, 8);
     let (terrain, card) = (&mut memory.terrain(Config::new()), &mut Card::new(world));
     terrain.open(card).unwrap();
-    card.bad = 0..u64::MAX;
-    let first = terrain.pursue(&mut Inquiry::new(climb), card, Budget::UNLIMITED);
-    assert!(first.is_err());
-    card.bad = 0..0;
     let inquiry = &mut Inquiry::new(climb);
-    let way = (0..2).find_map(|_| terrain.pursue(inquiry, card, Budget::UNLIMITED).unwrap());
+    card.bad = 0..u64::MAX;
+    assert!(terrain.pursue(inquiry, card, Budget::UNLIMITED).is_err());
+    (card.bad, *inquiry) = (0..0, Inquiry::new(climb));
+    let way = terrain.pursue(inquiry, card, Budget::UNLIMITED).unwrap();
     assert_eq!(way.map(|way| way.level), Some(Level::FINEST));
 }
 
