@@ -62,7 +62,7 @@ impl Grid {
         let middle = to_map.at(layout.bounds()[1].map(|last| last / 2.0));
         let strides = strides_over(layout, &to_map, &from_map);
         let level = level_for(strides).clamp(0, Level::COARSEST.0.into()) as u8;
-        let densities = strides.map(|[across, down]| (across * down).max(0.0));
+        let densities = strides.map(|[[a, b], [c, d]]| (a * d - b * c).abs().max(0.0));
         let is_close = |level: &u8| from_map.square(middle, f64::from(1 << level)).1 <= MOST_STRAY;
         Ok(Some(Self {
             heightmap,
@@ -249,15 +249,15 @@ impl Grid {
 
 /// How many of a layout's cells a cell of the map spans, in the middle of each of its quarters. Its
 /// own middle may be a pole, where the map's cells have no size.
-pub fn strides_over(layout: &Layout, to_map: &Warp, from_map: &Warp) -> [[f64; 2]; 4] {
+pub fn strides_over(layout: &Layout, to_map: &Warp, from_map: &Warp) -> [[Place; 2]; 4] {
     [[0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]]
         .map(|share| from_map.strides(to_map.at(from_fn(|i| layout.bounds()[1][i] * share[i]))))
 }
 
 /// The coarsest level whose cells are as fine as a grid's, given [`strides_over`] it. It is negative
 /// if level 0 is too coarse.
-pub fn level_for(strides: [[f64; 2]; 4]) -> i32 {
-    let mut longer = strides.map(|[across, down]| across.max(down));
+pub fn level_for(strides: [[Place; 2]; 4]) -> i32 {
+    let mut longer = strides.map(|[[a, b], [c, d]]| a.hypot(b).max(c.hypot(d)));
     longer.sort_by(f64::total_cmp);
     // The longest may be a step over a seam.
     (AS_FINE / longer[1].midpoint(longer[2])).log2().floor() as i32

@@ -93,12 +93,12 @@ impl Warp {
         is_whole.then(|| (bounds(&places), bend))
     }
 
-    /// The cells of the other grid that a step along each axis crosses, at some place.
-    pub fn strides(&self, [x, y]: Place) -> [f64; 2] {
+    /// The columns and rows of the other grid that a step along each axis crosses, at some place.
+    pub fn strides(&self, [x, y]: Place) -> [Place; 2] {
         let here = self.at([x, y]);
         [[x + 1.0, y], [x, y + 1.0]]
             .map(|next| self.at(next))
-            .map(|next| (next[0] - here[0]).hypot(next[1] - here[1]))
+            .map(|next| from_fn(|axis| next[axis] - here[axis]))
     }
 
     /// What it does to the corners of a square, row by row, and the most that it strays within the

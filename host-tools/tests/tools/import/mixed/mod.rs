@@ -322,6 +322,25 @@ fn a_fine_file_wins_when_it_is_centred_on_the_south_pole_or_bent_round_it() {
 }
 
 #[test]
+fn the_grid_with_smaller_cells_wins_however_the_two_are_turned() {
+    // Cells of 32 m square, against 16 by 93 m at 45° to them.
+    let polar = Tiff::new([200, 200], I16, &[200; 40_000]).at([-771_200.0, -764_800.0], [32.0; 2]);
+    let degrees = Input::new(
+        false,
+        [-90.05, 80.01],
+        [1.0 / 1200.0; 2],
+        [121, 25],
+        |_, _| 100.0,
+    );
+    let folder =
+        Folder::with("a.tif", polar.key(3072, 3413).bytes()).and("b.tif", degrees.tiff().bytes());
+    let records = Records::new(&folder.open(".").blob());
+    let place = records.map.position_latlon(80.0, -90.0).posts().unwrap();
+    let found = records.check(place, Truth::Ground(200.0)).unwrap();
+    assert_eq!(found.height_m.round(), 200.0);
+}
+
+#[test]
 fn bare_grids_join_by_their_origins_with_their_classes() {
     let folder = Folder::with("a.r16", little(&[10; 25]))
         .and(
