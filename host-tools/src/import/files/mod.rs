@@ -78,29 +78,35 @@ impl Input {
 
     /// The file that has this extension after its whole name.
     pub fn after(&self, extension: &str) -> Option<Self> {
-        let paths = [self.plain_path(), self.path.clone()];
-        (paths.iter()).find_map(|path| self.companion(&path.with_added_extension(extension)))
-    }
-
-    /// The file with this path; or with its name, beside the archive that it is in. There, it
-    /// belongs to any loose file that is named as this one is.
-    fn companion(&self, path: &Path) -> Option<Self> {
-        self.folder.find(path).or_else(|| {
-            let archive = self.folder.archive()?;
-            let loose = |path: &Path| archive.sibling(path.file_name()?.to_str()?);
-            loose(path).filter(|_| loose(&self.path).is_none())
-        })
+        let paths = self.paths_after(extension);
+        self.inside(&paths).or_else(|| self.outside(&paths))
     }
 
     /// The file of the same name with this extension, in place of its own or after it. The
-    /// companions of a file in an archive may also lie beside that, under its name.
+    /// companions of a file in an archive may also lie beside that, under either's name.
     pub fn beside(&self, extension: &str) -> Option<Self> {
         let plain = self.plain_path();
         let other = Some(plain.with_extension(extension)).filter(|other| *other != plain);
-        other
-            .and_then(|other| self.companion(&other))
-            .or_else(|| self.after(extension))
+        let paths = Vec::from_iter(other.into_iter().chain(self.paths_after(extension)));
+        (self.inside(&paths))
             .or_else(|| self.folder.archive()?.beside(extension))
+            .or_else(|| self.outside(&paths))
+    }
+
+    fn paths_after(&self, extension: &str) -> [PathBuf; 2] {
+        [self.plain_path(), self.path.clone()].map(|path| path.with_added_extension(extension))
+    }
+
+    fn inside(&self, paths: &[PathBuf]) -> Option<Self> {
+        paths.iter().find_map(|path| self.folder.find(path))
+    }
+
+    /// A file with one of these names beside the archive that it is in, unless a loose file there
+    /// has its own name, and so owns them.
+    fn outside(&self, paths: &[PathBuf]) -> Option<Self> {
+        let archive = self.folder.archive()?;
+        let loose = |path: &PathBuf| archive.sibling(path.file_name()?.to_str()?);
+        (paths.iter().find_map(loose)).filter(|_| loose(&self.path).is_none())
     }
 
     /// The file with this name in its folder, or beside the archive that it is in.
