@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// A GPX track of a million points is smaller.
-const MAX_BYTES: u64 = 256 << 20;
+pub const MAX_BYTES: u64 = 256 << 20;
 
 /// Turns a stream of text into UTF-8 with no byte-order mark.
 pub fn decode(bytes: impl Read) -> impl Read {

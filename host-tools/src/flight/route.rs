@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use tussock::{Area, Map, Position};
 
 use crate::full_detail::triangle_edges;
-use crate::mission::{Course, Kind, Stop};
+use crate::mission::{Course, Stop};
 
 /// The default tour is made smaller where it would take longer than this.
 const TOUR_S: f64 = 3600.0;
@@ -113,11 +113,7 @@ impl Route {
                 is_above_ground,
             })
         };
-        let legs = course
-            .legs
-            .iter()
-            .filter(|leg| leg.kind != Kind::Alternative);
-        let stops = legs
+        let stops = (course.flown())
             .flat_map(|leg| [&leg.from, &leg.to].map(|end| (end, course.may_follow_ground(leg))));
         let mut waypoints = stops.map(waypoint).collect::<Result<Vec<_>>>()?;
         waypoints.dedup();
@@ -218,8 +214,9 @@ impl Route {
     /// The points between two of its own at which it turns, or crosses a triangle's edge. From one
     /// to the next, its clearance changes evenly.
     pub(super) fn bends(&self, from: Point, to: Point) -> Vec<Point> {
-        let first = (self.points).partition_point(|point| point.along_m <= from.along_m);
-        let turns = (self.points[first..].iter()).take_while(|point| point.along_m < to.along_m);
+        // Several are as far along where it climbs or descends on the spot.
+        let first = (self.points).partition_point(|point| point.along_m < from.along_m);
+        let turns = (self.points[first..].iter()).take_while(|point| point.along_m <= to.along_m);
         let (mut last, mut bends) = (from, Vec::new());
         for next in turns.chain([&to]) {
             let [x, y] = [0, 1].map(|axis| [last.posts[axis], next.posts[axis]]);
@@ -227,6 +224,8 @@ impl Route {
             if next.along_m > last.along_m {
                 let shares = triangle_edges(x, y).into_iter().skip(1);
                 bends.extend(shares.map(|share| last.towards(next, share)));
+            } else {
+                bends.push(*next);
             }
             last = *next;
         }

@@ -226,7 +226,7 @@ pub fn named_unit_m(name: &str) -> Option<f64> {
 /// The words of a column's name, in lower case. `ftMSL` is two, and `a.s.l.` is one.
 pub fn column_words(name: &str) -> Vec<String> {
     const LEVELS: [&str; 5] = ["amsl", "msl", "asl", "agl", "hae"];
-    let mut name = name.to_lowercase();
+    let mut name = (name.to_lowercase().replace("(')", " ft")).replace("[']", " ft");
     for level in LEVELS {
         let dotted = Vec::from_iter(level.chars().map(String::from)).join(".");
         name = name.replace(&dotted, level);

@@ -100,6 +100,8 @@ pub struct Course {
     pub is_in_degrees: bool,
     /// Its home, if any altitude is measured from there and its height is known.
     pub home: Option<Home>,
+    /// How many legs come before those that only a return or a failsafe leads to.
+    pub(super) planned: usize,
     pub(super) is_from_litchi: bool,
     pub(super) noun: &'static str,
 }
@@ -116,6 +118,12 @@ impl Course {
     pub fn may_follow_ground(&self, leg: &Leg) -> bool {
         let is_above_ground = [leg.from.frame, leg.to.frame] == [Some(Frame::Ground); 2];
         leg.follows_ground() || is_above_ground && !self.is_from_litchi
+    }
+
+    /// The legs of a flight that goes to plan.
+    pub fn flown(&self) -> impl Iterator<Item = &Leg> {
+        let planned = self.legs.iter().take(self.planned.max(1));
+        planned.filter(|leg| leg.kind != Kind::Alternative)
     }
 
     /// Both ends of every leg.

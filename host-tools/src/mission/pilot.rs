@@ -59,11 +59,13 @@ impl Mission {
             at: None,
             last: None,
             also_from: None,
+            steps: 0,
             course: Course {
                 legs: Vec::new(),
                 notes: self.notes.clone(),
                 is_in_degrees: self.units == Units::Degrees,
                 home: None,
+                planned: 0,
                 is_from_litchi: self.is_from_litchi,
                 noun: self.noun,
             },
@@ -128,32 +130,56 @@ struct Pilot<'a> {
     last: Option<Stop>,
     /// Where else the next leg may start.
     also_from: Option<Stop>,
+    /// How many items it has flown.
+    steps: usize,
     course: Course,
 }
 
 impl Pilot<'_> {
     fn fly_all(&mut self) -> Result<()> {
-        let Mission { items, noun, .. } = self.mission;
+        let items = &self.mission.items;
         let mut is_reached = vec![false; items.len()];
+        self.fly_from(0, &mut is_reached)?;
+        self.course.planned = self.course.legs.len();
+        let (end, home_drop_m) = (self.last, self.home_drop_m);
+        for entry in (0..items.len()).filter(|&nth| items[nth].action == Action::Entry) {
+            if !is_reached[entry] {
+                self.note("A landing sequence that only a return or a failsafe leads to is checked from where the rest ends.");
+                (self.at, self.last, self.home_drop_m) = (end, end, home_drop_m);
+                self.fly_from(entry, &mut is_reached)?;
+            }
+        }
+        let unreached = items
+            .iter()
+            .zip(is_reached)
+            .filter(|(_, is_reached)| !is_reached);
+        let numbers: Vec<_> = unreached.map(|(item, _)| item.number.to_string()).collect();
+        if !numbers.is_empty() {
+            self.note(format!(
+                "These items are never reached, and are left out: {}.",
+                numbers.join(", ")
+            ));
+        }
+        Ok(())
+    }
+
+    /// Flies from an item to the end, or until it would only go round again.
+    fn fly_from(&mut self, mut index: usize, is_reached: &mut [bool]) -> Result<()> {
+        let Mission { items, noun, .. } = self.mission;
         // For each jump: where it goes, and how often it has been taken.
         let mut jumps = HashMap::new();
         // The endless jumps that were taken since any other, and from where.
         let mut laps = HashMap::new();
-        let (mut index, mut steps) = (0, 0);
-        let mut entries = (0..items.len()).filter(|&nth| items[nth].action == Action::Entry);
-        loop {
-            if index >= items.len() {
-                let Some(entry) = entries.find(|&nth| !is_reached[nth]) else {
-                    break;
-                };
-                self.note("A landing sequence that only a return or a failsafe leads to is flown last, from where the rest ends.");
-                index = entry;
+        let is_sequence = index > 0;
+        while let Some(item) = items.get(index) {
+            let has_landed = self.at.is_none() && self.last.is_some();
+            if has_landed && (item.action == Action::Entry || is_sequence && is_reached[index]) {
+                break;
             }
-            let item = &items[index];
             let name = || format!("{noun} {}", item.number);
-            (is_reached[index], index, steps) = (true, index + 1, steps + 1);
+            (is_reached[index], index, self.steps) = (true, index + 1, self.steps + 1);
             ensure!(
-                steps <= items.len() + MAX_REPEATED,
+                self.steps <= items.len() + MAX_REPEATED,
                 "its jumps repeat over {MAX_REPEATED} items: lower their counts"
             );
             let Action::Jump { to, times } = item.action else {
@@ -169,24 +195,10 @@ impl Pilot<'_> {
             match times {
                 Some(times) if *taken >= times => continue,
                 Some(_) => (*taken, laps) = (*taken + 1, HashMap::new()),
-                None if laps.insert(index, state) == Some(state) => {
-                    index = items.len();
-                    continue;
-                }
+                None if laps.insert(index, state) == Some(state) => break,
                 None => {}
             }
             index = target;
-        }
-        let unreached = items
-            .iter()
-            .zip(is_reached)
-            .filter(|(_, is_reached)| !is_reached);
-        let numbers: Vec<_> = unreached.map(|(item, _)| item.number.to_string()).collect();
-        if !numbers.is_empty() {
-            self.note(format!(
-                "These items are never reached, and are left out: {}.",
-                numbers.join(", ")
-            ));
         }
         Ok(())
     }

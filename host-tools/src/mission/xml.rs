@@ -1,6 +1,7 @@
 //! GPX, KML and KMZ.
 
 use std::io::{Read, Seek};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use roxmltree::{Document, Node};
@@ -8,6 +9,9 @@ use roxmltree::{Document, Node};
 use super::{Frame, Item, Mission};
 use crate::points::{self, Units};
 use crate::text;
+
+const MAX_MEMBERS: usize = 256;
+const NOT_WHOLE: &str = "it is not a whole KMZ";
 
 pub fn read(text: &str) -> Result<Mission> {
     let document = Document::parse(text).context("it is not well-formed GPX or KML")?;
@@ -18,20 +22,56 @@ pub fn read(text: &str) -> Result<Mission> {
     }
 }
 
-/// The text of a KMZ's main file, which is its first KML.
+/// The text of a KMZ's main file, which is its first KML, with the members that it links to in
+/// place of those links.
 pub fn kml_in_kmz(file: impl Read + Seek) -> Result<String> {
-    let mut zip = zip::ZipArchive::new(file).context("it is not a whole KMZ")?;
+    let mut zip = zip::ZipArchive::new(file).context(NOT_WHOLE)?;
+    let (mut members, mut bytes) = (Vec::new(), 0);
     for index in 0..zip.len() {
-        let member = zip.by_index(index).context("it is not a whole KMZ")?;
-        let is_kml = |path: std::path::PathBuf| {
+        let member = zip.by_index(index).context(NOT_WHOLE)?;
+        let is_kml = |path: &PathBuf| {
             let extension = path.extension().unwrap_or_default();
             extension.eq_ignore_ascii_case("kml") && !path.starts_with("__MACOSX")
         };
-        if member.enclosed_name().is_some_and(is_kml) {
-            return text::read(member);
+        if let Some(path) = member.enclosed_name().filter(is_kml) {
+            let text = text::read(member)?;
+            bytes += text.len() as u64;
+            ensure!(
+                bytes <= text::MAX_BYTES && members.len() < MAX_MEMBERS,
+                "it is too large: a KMZ may hold {MAX_MEMBERS} KML files, of {} MiB in all",
+                text::MAX_BYTES >> 20
+            );
+            members.push((path, text));
         }
     }
-    bail!("it is a zip with no .kml file in it")
+    ensure!(!members.is_empty(), "it is a zip with no .kml file in it");
+    with_links(members.remove(0), &mut members)
+}
+
+/// A KML's root element, with its links replaced by those of the `others` that they name.
+fn with_links(
+    (path, text): (PathBuf, String),
+    others: &mut Vec<(PathBuf, String)>,
+) -> Result<String> {
+    let text = text.trim_start();
+    let document = Document::parse(text).context("it is not well-formed KML")?;
+    let (root, mut whole) = (document.root_element().range(), String::new());
+    let mut done = root.start;
+    for link in first_kind(&document, &[&["NetworkLink"]]).unwrap_or_default() {
+        let href = link
+            .children()
+            .find_map(|child| texts(child, "href").next());
+        let target = href.map(|href| path.with_file_name(href.trim_start_matches("./")));
+        let nth = others
+            .iter()
+            .position(|other| Some(&other.0) == target.as_ref());
+        if let Some(nth) = nth.filter(|_| link.range().start >= done) {
+            whole += &text[done..link.range().start];
+            whole += &with_links(others.remove(nth), others)?;
+            done = link.range().end;
+        }
+    }
+    Ok(whole + &text[done..root.end])
 }
 
 /// The elements of the first of these kinds that there are any of.
@@ -97,6 +137,10 @@ fn gpx(document: &Document) -> Result<Mission> {
 
 /// The points of its lines and tracks, or with none its placemarks.
 fn kml(document: &Document) -> Result<Mission> {
+    ensure!(
+        first_kind(document, &[&["NetworkLink"]]).is_none(),
+        "it links to a file that is not in it: save the path on its own, or all as one KMZ"
+    );
     let shapes = first_kind(document, &[&["LineString", "Track"], &["Point"]])
         .context("it has no track, line or points")?;
     let mut items = Vec::new();

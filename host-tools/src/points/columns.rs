@@ -8,8 +8,11 @@ use crate::mission::Frame;
 
 const ALTITUDE_NAMES: &[&str] = &["z", "altitude", "alt", "elevation", "ele", "height"];
 /// Words after an altitude's name that change neither its unit nor what it is above.
-const PLAIN_WORDS: &str = "in of the mean level value coord coordinate pos position gps gnss abs \
-    absolute true flight planned target waypoint wp us survey intl international";
+const PLAIN_WORDS: &str = "of the mean level value coord coordinate pos position gps gnss abs \
+    absolute true planned target waypoint wp elev us survey intl international 84 88 96 08 2008";
+/// Those that say that it is above the sea, with some countries' names for that.
+const SEA_WORDS: &str = "msl amsl asl sea sealevel orthometric geoid egm egm96 egm08 egm2008 navd \
+    navd88 ngvd29 ahd aod maod odn nhn nap msnm";
 
 /// What a line of column names said.
 pub struct Columns {
@@ -130,17 +133,22 @@ impl Column {
                 names[0]
             );
         }
-        let (mut scale, mut frame, mut is_relative) = (1.0, Frame::Map, false);
+        let (mut scale, mut frame) = (1.0, Frame::Map);
+        let (mut is_relative, mut is_local) = (false, false);
         let (words, mut unknown) = (column_words(field), None);
-        for word in words.iter().skip(1) {
+        for (nth, word) in words.iter().enumerate().skip(1) {
+            let is_among = |known: &str| known.split(' ').any(|known| known == word);
             match word.as_str() {
                 "e7" => scale = 1e-7,
-                "msl" | "amsl" | "asl" | "sea" | "sealevel" | "orthometric" | "geoid" | "egm96"
-                | "egm2008" => frame = Frame::Sea,
-                "hae" | "ellipsoid" | "ellipsoidal" | "wgs84" => frame = Frame::Ellipsoid,
+                _ if is_among(SEA_WORDS) => frame = Frame::Sea,
+                "hae" | "ell" | "ellipsoid" | "ellipsoidal" | "wgs" | "wgs84" => {
+                    frame = Frame::Ellipsoid
+                }
                 "above" | "over" | "rel" | "relative" => is_relative = true,
-                "agl" | "ground" | "terrain" | "ato" | "home" | "takeoff" => is_relative = true,
-                word if PLAIN_WORDS.split(' ').any(|plain| plain == word) => {}
+                "agl" | "ground" | "terrain" | "ato" | "home" | "takeoff" => is_local = true,
+                // As the last word, it could be inches.
+                "in" if nth + 1 < words.len() => {}
+                word if is_among(PLAIN_WORDS) || ALTITUDE_NAMES.contains(&word) => {}
                 word => match named_unit_m(word) {
                     Some(unit_m) => scale = unit_m,
                     None => unknown = Some(word),
@@ -148,7 +156,7 @@ impl Column {
             }
         }
         ensure!(
-            !is_relative || frame != Frame::Map,
+            !is_local && (!is_relative || frame != Frame::Map),
             "{field:?} is not an altitude on the map's datum: name it altitude, and add a column altitudemode of 0 for above take-off or 1 for above the ground; or rename it, and fly with --above"
         );
         if let Some(word) = unknown.filter(|_| names == ALTITUDE_NAMES) {

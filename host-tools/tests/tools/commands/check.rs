@@ -213,6 +213,18 @@ fn every_way_that_a_vehicle_may_go_is_checked() {
     let text = waypoints(south, 0.0, &items)
         .replace("\n2 0 3 189", "\n9 0 2 177 1 -1 0 0 0 0 0 1\n2 0 3 189");
     assert_least(&check(&folder, &text, "--clearance 50"), -100.0);
+    // Each starts from where the rest ends, and not from where another lands.
+    let (entry, land) = ((189, 3, 0.0, [0.0; 2], 0.0), |at| (21, 3, 0.0, at, 0.0));
+    let items = [
+        go(south),
+        land(south),
+        entry,
+        land(east),
+        entry,
+        land(north),
+    ];
+    let checked = check(&folder, &waypoints(south, 0.0, &items), "--clearance 50");
+    assert_least(&checked, -100.0);
     let loiters = [20.0, 2500.0].map(|radius_m| (17, 3, radius_m, south, 200.0));
     let text = waypoints(south, 0.0, &loiters).replace("\n2 0", "\n1 0");
     assert_least(&check(&folder, &text, "--clearance 50"), -100.0);
@@ -469,6 +481,8 @@ fn what_is_not_known_is_not_clear() {
         (Ellipsoid, "Altitude (mASL)", false),
         (Ellipsoid, "Altitude (m a.s.l.)", false),
         (Ellipsoid, "alt_hae", true),
+        (Ellipsoid, "Z/Altitude (WGS-84)", true),
+        (Ellipsoid, "Elevation (m NAVD88)", false),
     ] {
         folder.write("map.tsk", plain().blob(datum));
         let table = format!("lat,lon,{name}\n59.83,10.05,5000\n59.84,10.05,5000");
@@ -480,6 +494,7 @@ fn what_is_not_known_is_not_clear() {
         "Altitude (ATO)",
         "alt_ftAGL",
         "Height (m a.g.l.)",
+        "Height above ground (m MSL)",
     ] {
         folder.write("mission", format!("lat,lon,{name}\n59.9,10.1,500"));
         let outcome = folder.run("check map.tsk mission --clearance 5");
@@ -488,6 +503,7 @@ fn what_is_not_known_is_not_clear() {
     for (name, word) in [
         ("Altitude (футы)", "футы"),
         ("alt_launch", "launch"),
+        ("Elevation (in)", "in"),
         ("Height (m AAL)", "aal"),
     ] {
         folder.write("mission", format!("lat,lon,{name}\n59.9,10.1,5000"));

@@ -44,11 +44,22 @@ fn every_format_gives_the_same_flight() {
         "",
     );
     assert!((1420.0..1430.0).contains(&clean["distance_m"].as_f64().unwrap()));
-    let mut kmz = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    kmz.start_file("doc.kml", SimpleFileOptions::default())
-        .unwrap();
-    kmz.write_all(KML.as_bytes()).unwrap();
-    assert_eq!(fly(&folder, kmz.finish().unwrap().into_inner(), ""), clean);
+    let link = "<kml><NetworkLink><Link><href>layers/a.kml</href></Link></NetworkLink></kml>";
+    for members in [
+        &[("doc.kml", KML)][..],
+        &[("doc.kml", link), ("layers/a.kml", KML)],
+    ] {
+        let mut kmz = zip::ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, text) in members {
+            kmz.start_file(*name, SimpleFileOptions::default()).unwrap();
+            kmz.write_all(text.as_bytes()).unwrap();
+        }
+        assert_eq!(fly(&folder, kmz.finish().unwrap().into_inner(), ""), clean);
+    }
+    folder.write("path", link);
+    folder
+        .run("fly map.tsk --path path")
+        .fails(1, "links to a file");
     let waypoint = r#"{"command": 16, "frame": 0, "params": [0, 0, 0, null, 36.61, -84.29, 1200]}"#;
     let camera = r#"{"command": 206, "frame": 2, "params": [25, 0, 1, 0, 0, 0, 0]}"#;
     for text in [

@@ -40,6 +40,7 @@ fn paths_as_people_save_them_fly_the_same_as_clean_ones() {
         "Survey 3;;\n\nY;X;Altitude\n200,125;100,5;762\n;;\n4.200,125;3.100,5;1524\n",
         "name\tAlt (ft)\tx_m\ty_m\nstart\t2500\t100.5\t200.125\nend\t5000\t3100.5\t4200.125\n",
         "x;y;Altitude (pies)\n100,5;200,125;2500\n3100,5;4200,125;5000\n",
+        "x,y,Alt (')\n100.5,200.125,2500\n3100.5,4200.125,5000\n",
         "x,y,alt_ftAMSL\n100.5,200.125,2500\n3100.5,4200.125,5000\n",
         "\"x\",\"y\",\"ele\"\n\"100,5\",200.1250,762,\n\"3100,5\",4200.125,1524,\n",
         "name,x,y,z\n\"Start\nsecond line\",100.5,200.125,762\nEnd,3100.5,4200.125,1524\n",

@@ -65,21 +65,31 @@ fn slow_storage_shows_as_stalls_and_errors_within_their_bounds() {
 }
 
 #[test]
-fn a_wall_between_two_frames_is_a_crash() {
+fn a_wall_or_a_drop_between_two_frames_is_a_crash() {
     let wall = MemoryHeightmap::from_fn(Map::new(300, 50, 0.25), |x, _| 30 * u16::from(x == 151));
     let blob = BlobFile::from_vec(pack::to_vec(&wall, &pack::Options::default()).unwrap()).unwrap();
-    let waypoints = [5, 295].map(|x| Waypoint {
-        position: Position::at_post(x, 20),
-        altitude_m: Some(15.0),
-        is_above_ground: false,
-    });
-    let route = Route::new(blob.map(), &waypoints).unwrap();
-    let summary = fly(&blob, &route, &fast(|_| {})).unwrap().summary;
-    let crash = &summary.problems[0];
-    assert_eq!(
-        (summary.least_clearance_m, crash.kind, crash.worst.xy_m),
-        (Some(-15.0), Trouble::Crash, Some([37.75, 5.0]))
-    );
+    let cases: [(&[(u32, f64)], _); 3] = [
+        (&[(5, 15.0), (295, 15.0)], [-15.0, 37.75]),
+        (
+            &[(5, 50.0), (99, 50.0), (99, -4.0), (99, 50.0), (295, 50.0)],
+            [-4.0, 24.75],
+        ),
+        (&[(5, -7.0), (5, 50.0), (295, 50.0)], [-7.0, 1.25]),
+    ];
+    for (points, [least_m, x_m]) in cases {
+        let waypoints = Vec::from_iter(points.iter().map(|&(x, altitude_m)| Waypoint {
+            position: Position::at_post(x, 20),
+            altitude_m: Some(altitude_m),
+            is_above_ground: false,
+        }));
+        let route = Route::new(blob.map(), &waypoints).unwrap();
+        let summary = fly(&blob, &route, &fast(|_| {})).unwrap().summary;
+        let crash = &summary.problems[0];
+        assert_eq!(
+            (summary.least_clearance_m, crash.kind, crash.worst.xy_m),
+            (Some(least_m), Trouble::Crash, Some([x_m, 5.0]))
+        );
+    }
 }
 
 #[test]
