@@ -3,6 +3,8 @@
 //! Each goes down through ancestors that no plan wants, a few reads a frame. Those are far from the
 //! other's, and so the first to be evicted: with no care, neither would ever get to the bottom.
 
+use core::num::NonZeroUsize;
+
 use super::request::usable_ancestor;
 use super::{HEADER, Loader, Request};
 use crate::grid::Node;
@@ -22,8 +24,8 @@ pub(crate) struct Loan {
     goal: Node,
     /// Its address, and that of one whose turn is next. So a new question in a dropped one's place
     /// need not wait for it.
-    owner: usize,
-    next: Option<usize>,
+    owner: NonZeroUsize,
+    next: Option<NonZeroUsize>,
     pub(super) patience: u8,
     /// A pointer, so that firmware with no inquiries does not link it.
     pub(super) choose_slot: ChooseSlot,
@@ -32,7 +34,7 @@ pub(crate) struct Loan {
 impl Loader<'_> {
     /// Lends the slot to the inquiry at an address, for the way down to a tile; or with no tile,
     /// takes it back. It says whether it was that inquiry's turn.
-    pub fn lend(&mut self, asker: usize, goal: Option<Node>) -> bool {
+    pub fn lend(&mut self, asker: NonZeroUsize, goal: Option<Node>) -> bool {
         let wanted = &mut self.wanted;
         let mut next = (wanted.loan).and_then(|loan| loan.next.filter(|next| *next != asker));
         if let Some(loan) = &mut wanted.loan

@@ -1,5 +1,7 @@
 //! Long questions, which load what they need.
 
+use core::ptr::NonNull;
+
 use super::loading::MAX_READS_FOR_ONE_TILE;
 use super::{Budget, Source, Terrain};
 use crate::grid::Position;
@@ -137,7 +139,7 @@ impl Terrain<'_> {
             self.loader.forgive(&mut self.tiles);
         }
         let search = &mut inquiry.search;
-        let (request, address) = (self.next_read(search), core::ptr::from_ref(search).addr());
+        let (request, address) = (self.next_read(search), NonNull::from_ref(search).addr());
         self.loader.lend(address, search.awaited).then_some(())?;
         search.reads += u8::from(request.is_some());
         self.refresh_plan();
