@@ -5,7 +5,7 @@ use std::array::from_fn;
 use anyhow::{Context, Result, ensure};
 use tussock::Map;
 
-use super::grid::{level_for, strides_over};
+use super::grid::{level_for, quarters};
 use super::warp::{self, ROUNDING, Warp};
 use crate::import::layout::Layout;
 use crate::import::log::Log;
@@ -43,7 +43,7 @@ pub fn choose(layouts: &[(&Layout, &Map)], log: &Log) -> Result<(usize, Layout)>
             widest_west = (low[0] + ROUNDING).floor();
         }
         let from_base = Warp::between(base, layout, turns)?;
-        wanted = wanted.max(-level_for(strides_over(layout, &to_base, &from_base)));
+        wanted = wanted.max(-level_for(quarters(layout, &to_base), &from_base));
     }
     let [low, high] = warp::widened(warp::bounds(&corners), -ROUNDING);
     let [mut low, mut high] = [low.map(f64::floor), high.map(f64::ceil)];

@@ -35,8 +35,8 @@ pub struct Grid {
     reach: Bounds,
     /// The coarsest level of the map that keeps its detail.
     pub level: Level,
-    /// How many of its cells make one of the map's.
-    pub density: f64,
+    /// The middles of its quarters, on the map.
+    quarters: [Place; 4],
     /// The projection is worked out at the posts of this level, and blended between them.
     exact_level: u8,
     is_held: bool,
@@ -60,9 +60,8 @@ impl Grid {
             return Ok(None);
         }
         let middle = to_map.at(layout.bounds()[1].map(|last| last / 2.0));
-        let strides = strides_over(layout, &to_map, &from_map);
-        let level = level_for(strides).clamp(0, Level::COARSEST.0.into()) as u8;
-        let densities = strides.map(|[[a, b], [c, d]]| (a * d - b * c).abs().max(0.0));
+        let quarters = quarters(layout, &to_map);
+        let level = level_for(quarters, &from_map).clamp(0, Level::COARSEST.0.into()) as u8;
         let is_close = |level: &u8| from_map.square(middle, f64::from(1 << level)).1 <= MOST_STRAY;
         Ok(Some(Self {
             heightmap,
@@ -72,9 +71,31 @@ impl Grid {
             from_map,
             reach,
             level: Level(level),
-            density: densities.iter().sum::<f64>() / 4.0,
+            quarters,
             is_held: false,
         }))
+    }
+
+    /// How many of its cells make one of the map's at some places, in 64ths of a doubling. Rounding
+    /// must not choose between equal grids.
+    fn fineness_at(&self, places: [Place; 4]) -> f64 {
+        let area = |[[a, b], [c, d]]: [Place; 2]| (a * d - b * c).abs().max(0.0);
+        let areas = places.map(|place| area(self.from_map.strides(place)));
+        (areas.iter().sum::<f64>().log2() * 64.0).round()
+    }
+
+    pub fn fineness(&self) -> f64 {
+        self.fineness_at(self.quarters)
+    }
+
+    /// Whether it overlaps another, and has smaller cells there. Cells change size over a wide grid.
+    pub fn beats(&self, other: &Self) -> bool {
+        let size = |grid: &&Self| warp::apart(grid.reach[0], grid.reach[1]);
+        shared(self.reach, other.reach).is_some_and(|[low, high]| {
+            let smaller = std::cmp::min_by(self, other, |a, b| size(a).total_cmp(&size(b)));
+            let places = (smaller.quarters).map(|at| from_fn(|i| at[i].clamp(low[i], high[i])));
+            self.fineness_at(places) > other.fineness_at(places) + 1.0
+        })
     }
 
     /// The same with its posts under an area of the map in memory, if they are not yet and are few.
@@ -247,16 +268,17 @@ impl Grid {
     }
 }
 
-/// How many of a layout's cells a cell of the map spans, in the middle of each of its quarters. Its
-/// own middle may be a pole, where the map's cells have no size.
-pub fn strides_over(layout: &Layout, to_map: &Warp, from_map: &Warp) -> [[Place; 2]; 4] {
+/// Where the middles of a layout's quarters are on the map. Its own middle may be a pole, where the
+/// map's cells have no size.
+pub fn quarters(layout: &Layout, to_map: &Warp) -> [Place; 4] {
     [[0.25, 0.25], [0.75, 0.25], [0.25, 0.75], [0.75, 0.75]]
-        .map(|share| from_map.strides(to_map.at(from_fn(|i| layout.bounds()[1][i] * share[i]))))
+        .map(|share| to_map.at(from_fn(|i| layout.bounds()[1][i] * share[i])))
 }
 
-/// The coarsest level whose cells are as fine as a grid's, given [`strides_over`] it. It is negative
-/// if level 0 is too coarse.
-pub fn level_for(strides: [[Place; 2]; 4]) -> i32 {
+/// The coarsest level whose cells are as fine as those of a grid with these [`quarters`]. It is
+/// negative if level 0 is too coarse.
+pub fn level_for(quarters: [Place; 4], from_map: &Warp) -> i32 {
+    let strides = quarters.map(|place| from_map.strides(place));
     let mut longer = strides.map(|[[a, b], [c, d]]| a.hypot(b).max(c.hypot(d)));
     longer.sort_by(f64::total_cmp);
     // The longest may be a step over a seam.

@@ -72,9 +72,7 @@ impl Mixed {
                 grids.extend(grid.map(|grid| (grid, *own)));
             }
         }
-        // Rounding must not choose between equal grids, which keep the order of their places.
-        grids.sort_by_key(|(grid, _)| -(grid.density.log2() * 64.0).round() as i64);
-        let (grids, layouts): (Vec<_>, Vec<_>) = grids.into_iter().unzip();
+        let (grids, layouts): (Vec<_>, Vec<_>) = finest_first(grids).into_iter().unzip();
         let mut mixed = Self {
             description: Description {
                 map,
@@ -160,6 +158,17 @@ impl Mixed {
         (out.iter_mut().zip(samples)).for_each(|(out, sample)| *out = value(sample.ground));
         Ok(())
     }
+}
+
+/// Puts each grid before those that it beats. Equal ones keep the order of their places.
+fn finest_first<T>(mut grids: Vec<(Grid, T)>) -> Vec<(Grid, T)> {
+    grids.sort_by_cached_key(|(grid, _)| -grid.fineness() as i64);
+    let mut sorted: Vec<(Grid, T)> = Vec::new();
+    for grid in grids {
+        let beaten = sorted.iter().position(|other| grid.0.beats(&other.0));
+        sorted.insert(beaten.unwrap_or(sorted.len()), grid);
+    }
+    sorted
 }
 
 /// The post value that is nearest to a height.

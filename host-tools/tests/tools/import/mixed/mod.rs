@@ -341,6 +341,33 @@ fn the_grid_with_smaller_cells_wins_however_the_two_are_turned() {
 }
 
 #[test]
+fn two_grids_are_compared_where_they_overlap() {
+    // The wide one's cells are 2,500 km² at its middle, and 1,000 at 70° N, against 1,600.
+    let wide = Input::new(false, [0.0, 80.0], [0.5; 2], [41, 161], |_, _| 100.0);
+    let utm = Input::new(
+        true,
+        [420_000.0, 7_850_000.0],
+        [40_000.0; 2],
+        [5, 5],
+        |_, _| 900.0,
+    );
+    let low = Input::new(
+        true,
+        [420_000.0, 1_200_000.0],
+        [53_000.0; 2],
+        [5, 5],
+        |_, _| 500.0,
+    );
+    let folder = Folder::with("a.tif", wide.tiff().bytes()).and("b.tif", utm.tiff().bytes());
+    let records = Records::new(&folder.and("c.tif", low.tiff().bytes()).open(".").blob());
+    for (latitude, height_m) in [(70.0, 100.0), (10.0, 500.0)] {
+        let place = records.map.position_latlon(latitude, 9.0).posts().unwrap();
+        let found = records.check(place, Truth::Ground(height_m)).unwrap();
+        assert_eq!(found.height_m.round(), height_m);
+    }
+}
+
+#[test]
 fn bare_grids_join_by_their_origins_with_their_classes() {
     let folder = Folder::with("a.r16", little(&[10; 25]))
         .and(
