@@ -49,8 +49,34 @@ impl Columns {
         matches!(fields[..], [first, second, ..] if is_named(first, b) && is_named(second, a))
     }
 
+    /// A line's names. Where spaces separate them, they also come before a name's unit or datum.
+    pub fn names(fields: &[&str], separator: Separator) -> Vec<String> {
+        let mut names: Vec<String> = Vec::new();
+        for field in fields {
+            let belongs_to = |name: &&mut String| {
+                let is_in_brackets =
+                    name.matches(['(', '[']).count() > name.matches([')', ']']).count();
+                let is_known = |word: &String| word == "in" || Word::of(word).is_some();
+                is_in_brackets
+                    || field.starts_with(['(', '['])
+                    || is_named(name, ALTITUDE_NAMES) && column_words(field).iter().all(is_known)
+            };
+            match (separator, names.last_mut().filter(belongs_to)) {
+                (Separator::Spaces, Some(name)) => *name += &format!(" {field}"),
+                _ => names.push((*field).to_owned()),
+            }
+        }
+        names
+    }
+
     /// The columns, if the line names a point's two, as `Lat`, `x_m` or `Longitude (deg)` do.
-    pub fn named(fields: &[&str], units: Units, takes_altitudes: bool) -> Result<Option<Self>> {
+    pub fn named(
+        (fields, separator): (&[&str], Separator),
+        units: Units,
+        takes_altitudes: bool,
+    ) -> Result<Option<Self>> {
+        let (count, names) = (fields.len(), Self::names(fields, separator));
+        let fields = &Vec::from_iter(names.iter().map(String::as_str))[..];
         if !Self::are_named(fields, units) {
             return Ok(None);
         }
@@ -64,8 +90,12 @@ impl Columns {
             altitude,
             altitude_mode,
             curve,
-            count: fields.len(),
+            count,
         }))
+    }
+
+    pub fn has_altitude(&self) -> bool {
+        self.altitude.is_some()
     }
 
     /// A line's point and altitude.
@@ -118,6 +148,35 @@ impl Columns {
     }
 }
 
+/// What a word after a column's name says.
+enum Word {
+    /// As [`Column::scale`].
+    Unit(f64),
+    Datum(Frame),
+    /// The altitude is above something, which other words may name.
+    Relative,
+    /// It is above the ground, or the place of take-off.
+    Local,
+    Plain,
+}
+
+impl Word {
+    fn of(word: &str) -> Option<Self> {
+        let is_among = |known: &str| known.split(' ').any(|known| known == word);
+        Some(match word {
+            "e7" => Self::Unit(1e-7),
+            _ if is_among(SEA_WORDS) => Self::Datum(Frame::Sea),
+            _ if is_among("hae ell ellipsoid ellipsoidal wgs wgs84") => {
+                Self::Datum(Frame::Ellipsoid)
+            }
+            _ if is_among("above over rel relative") => Self::Relative,
+            _ if is_among("agl ground terrain ato home takeoff") => Self::Local,
+            _ if is_among(PLAIN_WORDS) => Self::Plain,
+            _ => Self::Unit(named_unit_m(word)?),
+        })
+    }
+}
+
 impl Column {
     fn find(fields: &[&str], names: &[&str]) -> Result<Option<Self>> {
         let mut named = fields
@@ -137,22 +196,16 @@ impl Column {
         let (mut is_relative, mut is_local) = (false, false);
         let (words, mut unknown) = (column_words(field), None);
         for (nth, word) in words.iter().enumerate().skip(1) {
-            let is_among = |known: &str| known.split(' ').any(|known| known == word);
-            match word.as_str() {
-                "e7" => scale = 1e-7,
-                _ if is_among(SEA_WORDS) => frame = Frame::Sea,
-                "hae" | "ell" | "ellipsoid" | "ellipsoidal" | "wgs" | "wgs84" => {
-                    frame = Frame::Ellipsoid
-                }
-                "above" | "over" | "rel" | "relative" => is_relative = true,
-                "agl" | "ground" | "terrain" | "ato" | "home" | "takeoff" => is_local = true,
+            match Word::of(word) {
+                Some(Word::Unit(size)) => scale = size,
+                Some(Word::Datum(datum)) => frame = datum,
+                Some(Word::Relative) => is_relative = true,
+                Some(Word::Local) => is_local = true,
+                Some(Word::Plain) => {}
                 // As the last word, it could be inches.
-                "in" if nth + 1 < words.len() => {}
-                word if is_among(PLAIN_WORDS) || ALTITUDE_NAMES.contains(&word) => {}
-                word => match named_unit_m(word) {
-                    Some(unit_m) => scale = unit_m,
-                    None => unknown = Some(word),
-                },
+                None if word == "in" && nth + 1 < words.len() => {}
+                None if ALTITUDE_NAMES.contains(&word.as_str()) => {}
+                None => unknown = Some(word),
             }
         }
         ensure!(

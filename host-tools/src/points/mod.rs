@@ -94,6 +94,8 @@ pub fn read(
         units,
         takes_altitudes,
         marks: DecimalMarks::default(),
+        heading: None,
+        headed: None,
         point,
     };
     let mut lines = Lines::new(text);
@@ -107,6 +109,9 @@ struct Reader<F> {
     units: Units,
     takes_altitudes: bool,
     marks: DecimalMarks,
+    /// A comment above the points that seems to name their columns, and what it then said.
+    heading: Option<String>,
+    headed: Option<Columns>,
     point: F,
 }
 
@@ -125,10 +130,12 @@ impl<F: FnMut(Point)> Reader<F> {
                 if !has_points && Columns::start_swapped(&line[1..], self.units) {
                     let separator = Separator::of_names(&line[1..]);
                     let columns = self
-                        .columns(&separator.split(&line[1..]))
+                        .columns(&separator.split(&line[1..]), separator)
                         .with_context(|| at(number))?;
                     lines.skip_line();
                     return Ok(Some((separator, columns)));
+                } else if !has_points && self.units.are_named_in(&line[1..]) {
+                    self.heading = Some(line[1..].to_owned());
                 }
                 continue;
             } else if line
@@ -146,7 +153,7 @@ impl<F: FnMut(Point)> Reader<F> {
                 Err(error) => {
                     let separator = Separator::of_names(&line);
                     if self
-                        .columns(&separator.split(&line))
+                        .columns(&separator.split(&line), separator)
                         .with_context(|| at(number))?
                         .is_some()
                     {
@@ -213,7 +220,7 @@ impl<F: FnMut(Point)> Reader<F> {
         match named.and_then(|columns| columns.point(fields, separator, &mut self.marks)) {
             Ok(point) => self.give(point, number),
             Err(error) => {
-                *columns = Some(self.columns(fields)?.ok_or(error)?);
+                *columns = Some(self.columns(fields, separator)?.ok_or(error)?);
                 Ok(())
             }
         }
@@ -226,8 +233,8 @@ impl<F: FnMut(Point)> Reader<F> {
     }
 
     /// The columns that these fields name, if they do.
-    fn columns(&self, fields: &[&str]) -> Result<Option<Columns>> {
-        let columns = Columns::named(fields, self.units, self.takes_altitudes)?;
+    fn columns(&self, fields: &[&str], separator: Separator) -> Result<Option<Columns>> {
+        let columns = Columns::named((fields, separator), self.units, self.takes_altitudes)?;
         ensure!(
             columns.is_some() || !Columns::are_named(fields, Units::Degrees),
             "the columns are latitude and longitude: add --latlon"
@@ -237,6 +244,24 @@ impl<F: FnMut(Point)> Reader<F> {
             "the columns are x and y: name them lat and lon, or leave out --latlon"
         );
         Ok(columns)
+    }
+
+    /// Obeys the comment above lines of three numbers, unless it has more names and so is prose.
+    fn take_heading(&mut self) -> Result<()> {
+        let Some(heading) = self.heading.take() else {
+            return Ok(());
+        };
+        let separator = Separator::of_names(&heading);
+        let fields = separator.split(&heading);
+        if Columns::names(&fields, separator).len() == 3 {
+            self.headed = self.columns(&fields, separator)?;
+            ensure!(
+                self.headed.as_ref().is_some_and(Columns::has_altitude),
+                "the comment {:?} names no altitude: name that column altitude, or remove it",
+                shorten(heading.trim())
+            );
+        }
+        Ok(())
     }
 
     fn typed_point(&mut self, line: &str) -> Result<Point> {
@@ -268,10 +293,18 @@ impl<F: FnMut(Point)> Reader<F> {
             .collect();
         match &fields[..] {
             [a, b] => Ok(Point::new(pair([a, b], self.units)?, None)),
-            [a, b, z] if self.takes_altitudes => Ok(Point::new(
-                pair([a, b], self.units)?,
-                Some(number(z, Units::Metres)?.0),
-            )),
+            [a, b, z] if self.takes_altitudes => {
+                self.take_heading()?;
+                match &self.headed {
+                    Some(columns) => {
+                        columns.point(&[a, b, z], Separator::Spaces, &mut Default::default())
+                    }
+                    None => Ok(Point::new(
+                        pair([a, b], self.units)?,
+                        Some(number(z, Units::Metres)?.0),
+                    )),
+                }
+            }
             _ => {
                 let [a, b] = self.units.names().map(|names| names[0]);
                 bail!(
