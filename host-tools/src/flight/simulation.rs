@@ -310,16 +310,57 @@ impl Simulation<'_> {
         (least_m < clearance_m(&from).min(clearance_m(&to))).then_some(lowest)
     }
 
-    /// With a `dip` on the way to the frame's point, the read-outs are those there.
-    fn fly_frame(&mut self, frame: u64, at_frame: Point, dip: Option<Point>) -> Moment {
-        let (_, answer) = self.run_kernel(at_frame);
-        let (point, answer, altitude_m) = match dip {
-            Some(dip) => (dip, self.terrain.height_at(dip.position()), dip.altitude_m),
-            None => (at_frame, answer, self.altitude_m),
-        };
+    /// Gives the frame's read-outs; or those at a `dip` on the way there, if that is a crash or the
+    /// lowest so far.
+    fn fly_frame(&mut self, frame: u64, point: Point, dip: Option<Point>) -> Moment {
+        let (_, answer) = self.run_kernel(point);
         if answer == Height::Outside {
             self.summary.off_map_s += 1.0 / self.options.fps;
         }
+        let (moment, true_height) = self.observe(frame, point, answer, self.altitude_m);
+        let lowest = dip.map_or(moment, |dip| {
+            let answer = self.terrain.height_at(dip.position());
+            self.observe(frame, dip, answer, dip.altitude_m).0
+        });
+        self.count(&moment, true_height.and_then(Height::known));
+        self.count_clearance(&lowest);
+        let (mut trouble, mut gravest_size) = (None, 0.0);
+        for kind in Trouble::ALL {
+            let now = if kind == Trouble::Crash {
+                &lowest
+            } else {
+                &moment
+            };
+            let Some(size) = self.size_of(kind, now, answer, true_height) else {
+                continue;
+            };
+            if trouble.is_none() {
+                (trouble, gravest_size) = (Some(kind), size);
+            }
+            let is_decoding = (self.device.reading.as_ref()).is_some_and(|it| it.1 <= now.time_s);
+            let follows_ground = self.summary.above_m.is_some() || point.ground_share > 0.0;
+            let cause = || cause_of(kind, now, &self.terrain, follows_ground, is_decoding);
+            self.troubles.add(kind, now, size, cause);
+        }
+        self.has_met_damage = false;
+        let shown = match trouble {
+            Some(Trouble::Crash) => lowest,
+            None if self.lowest_frame == Some(frame) => lowest,
+            _ => moment,
+        };
+        let shown = Moment { trouble, ..shown };
+        self.picks.offer(&shown, gravest_size);
+        shown
+    }
+
+    /// The read-outs at a point, given the kernel's answer there; and the truth, if it can be read.
+    fn observe(
+        &mut self,
+        frame: u64,
+        point: Point,
+        answer: Height,
+        altitude_m: f64,
+    ) -> (Moment, Option<Height>) {
         let position = point.position();
         let true_height = self.truth.load_height(&mut self.blob, position).ok();
         let truth = true_height.and_then(Height::known);
@@ -333,7 +374,7 @@ impl Simulation<'_> {
         let (ground, metres) = (answer.estimate(), |ground: Option<Ground>| {
             ground.map_or(f32::NAN, |ground| ground.height_m)
         });
-        let mut moment = Moment {
+        let moment = Moment {
             frame,
             time_s: self.now_s(),
             x: point.posts[0],
@@ -348,28 +389,11 @@ impl Simulation<'_> {
             clearance_m: altitude_m as f32 - metres(truth),
             detail_radius_m: (self.coverage.as_ref())
                 .filter(|_| answer != Height::Outside)
-                .map_or(f32::NAN, |it| it.detail_radius_m(at_frame.posts) as f32),
+                .map_or(f32::NAN, |it| it.detail_radius_m(point.posts) as f32),
             reads: self.summary.reads,
             trouble: None,
         };
-        self.count(&moment, level, truth);
-        let mut gravest_size = 0.0;
-        for kind in Trouble::ALL {
-            let Some(size) = self.size_of(kind, &moment, answer, true_height) else {
-                continue;
-            };
-            if moment.trouble.is_none() {
-                (moment.trouble, gravest_size) = (Some(kind), size);
-            }
-            let is_decoding =
-                (self.device.reading.as_ref()).is_some_and(|it| it.1 <= moment.time_s);
-            let follows_ground = self.summary.above_m.is_some() || point.ground_share > 0.0;
-            let cause = || cause_of(kind, &moment, &self.terrain, follows_ground, is_decoding);
-            self.troubles.add(kind, &moment, size, cause);
-        }
-        self.has_met_damage = false;
-        self.picks.offer(&moment, gravest_size);
-        moment
+        (moment, true_height)
     }
 
     /// How bad a trouble is in a frame, if it is there. `truth` is `None` if it cannot be read.
@@ -394,10 +418,10 @@ impl Simulation<'_> {
         is_there.then_some(size)
     }
 
-    fn count(&mut self, moment: &Moment, level: Option<u8>, truth: Option<Ground>) {
+    fn count(&mut self, moment: &Moment, truth: Option<Ground>) {
         let summary = &mut self.summary;
-        if let Some(frames) =
-            level.and_then(|level| summary.frames_by_level.get_mut(usize::from(level)))
+        if !moment.level.is_nan()
+            && let Some(frames) = summary.frames_by_level.get_mut(moment.level as usize)
         {
             *frames += 1;
         }
@@ -415,6 +439,10 @@ impl Simulation<'_> {
         summary.mean_error_m += f64::from(moment.error_m);
         summary.max_stated_error_m = summary.max_stated_error_m.max(moment.stated_m.into());
         summary.broken_bounds += u64::from(moment.breaks_bound(truth));
+    }
+
+    fn count_clearance(&mut self, moment: &Moment) {
+        let summary = &mut self.summary;
         // To the centimetre, so that rounding does not pick the moment on a flight that holds its height.
         let clearance_m = (f64::from(moment.clearance_m) * 100.0).round() / 100.0;
         if clearance_m < summary.least_clearance_m.unwrap_or(f64::INFINITY) {
