@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::{Action, Altitude, Frame, Item, Mission, lines};
+use super::{Action, Altitude, Frame, Item, Mission, first_move, lines};
 use crate::points::{self, DecimalMarks, Units};
 
 const WAYPOINT: u32 = 16;
@@ -124,11 +124,8 @@ pub fn waypoints(text: &str) -> Result<Mission> {
         items.push(item.with_context(|| format!("item {number}"))?);
     }
     // Mission Planner's first row is home, above the sea. Other writers start with the flight.
-    let next = items
-        .iter()
-        .skip(1)
-        .find(|it| !matches!(it.action, Action::Entry | Action::Other));
-    let takes_off = next.is_some_and(|item| item.action == Action::TakeOff);
+    let next = first_move(items.get(1..).unwrap_or_default());
+    let takes_off = next == Some(Action::TakeOff);
     let home = items.first().copied().filter(|first| {
         let is_above_sea = first.altitude.is_none_or(|it| it.frame == Frame::Sea);
         let is_waypoint = matches!(first.action, Action::Pass { .. });

@@ -88,6 +88,12 @@ impl Item {
     }
 }
 
+/// The first of some items that moves the vehicle.
+fn first_move(items: &[Item]) -> Option<Action> {
+    let mut actions = items.iter().map(|item| item.action);
+    actions.find(|action| !matches!(action, Action::Entry | Action::Other))
+}
+
 /// What a file says to fly, or says was flown.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mission {
@@ -126,12 +132,14 @@ impl Mission {
     pub fn read(map: &Map, path: &Path, is_latlon: bool) -> Result<Self> {
         let mut file = BufReader::new(File::open(path).context("cannot read it")?);
         let is_zip = (file.fill_buf().context("cannot read it")?).starts_with(b"PK\x03\x04");
-        let text = if is_zip {
+        let (text, note) = if is_zip {
             xml::kml_in_kmz(file)?
         } else {
-            text::read(file)?
+            (text::read(file)?, None)
         };
-        Self::parse(map, &text, is_latlon)
+        let mut mission = Self::parse(map, &text, is_latlon)?;
+        mission.notes.extend(note);
+        Ok(mission)
     }
 
     /// As [`read`](Self::read), from the file's text.

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use tussock::geo::VerticalDatum;
 use tussock::{Map, Position};
 
-use super::{Action, Altitude, Course, Frame, Home, Item, Kind, Leg, Mission, Stop};
+use super::{Action, Altitude, Course, Frame, Home, Item, Kind, Leg, Mission, Stop, first_move};
 use crate::points::Units;
 
 /// The most items that jumps may add to a mission.
@@ -59,6 +59,9 @@ impl Mission {
             at: None,
             last: None,
             also_from: None,
+            other_legs: Vec::new(),
+            returned_from: None,
+            armed: home,
             steps: 0,
             course: Course {
                 legs: Vec::new(),
@@ -130,6 +133,12 @@ struct Pilot<'a> {
     last: Option<Stop>,
     /// Where else the next leg may start.
     also_from: Option<Stop>,
+    /// The legs that items with no place make from there.
+    other_legs: Vec<Leg>,
+    /// Where it was before a return, until it flies on.
+    returned_from: Option<Stop>,
+    /// Where home is for a vehicle that moves it on arming again.
+    armed: Position,
     /// How many items it has flown.
     steps: usize,
     course: Course,
@@ -141,14 +150,16 @@ impl Pilot<'_> {
         let mut is_reached = vec![false; items.len()];
         self.fly_from(0, &mut is_reached)?;
         self.course.planned = self.course.legs.len();
-        let (end, home_drop_m) = (self.last, self.home_drop_m);
+        let (end, home_drop_m) = (self.returned_from.or(self.last), self.home_drop_m);
         for entry in (0..items.len()).filter(|&nth| items[nth].action == Action::Entry) {
             if !is_reached[entry] {
                 self.note("A landing sequence that only a return or a failsafe leads to is checked from where the rest ends.");
                 (self.at, self.last, self.home_drop_m) = (end, end, home_drop_m);
+                self.returned_from = None;
                 self.fly_from(entry, &mut is_reached)?;
             }
         }
+        self.course.legs.append(&mut self.other_legs);
         let unreached = items
             .iter()
             .zip(is_reached)
@@ -173,7 +184,10 @@ impl Pilot<'_> {
         let is_sequence = index > 0;
         while let Some(item) = items.get(index) {
             let has_landed = self.at.is_none() && self.last.is_some();
-            if has_landed && (item.action == Action::Entry || is_sequence && is_reached[index]) {
+            let is_elsewhere = (has_landed || self.returned_from.is_some())
+                && item.action == Action::Entry
+                && first_move(&items[index..]) != Some(Action::TakeOff);
+            if is_elsewhere || has_landed && is_sequence && is_reached[index] {
                 break;
             }
             let name = || format!("{noun} {}", item.number);
@@ -220,8 +234,23 @@ impl Pilot<'_> {
             (Action::Land, None) => {
                 ensure!(position == self.landed, "it lands with no flight before it")
             }
+            _ if item.place.is_none() => self.stay(item, position)?,
             _ => self.go_to(item, position)?,
         }
+        Ok(())
+    }
+
+    /// Flies an item that has no place, at each place where the vehicle may be.
+    fn stay(&mut self, item: &Item, position: Position) -> Result<()> {
+        let Some(other) = self.also_from.take_if(|_| self.at.is_some()) else {
+            return self.go_to(item, position);
+        };
+        let (at, first) = (self.at.replace(other), self.course.legs.len());
+        self.go_to(item, other.position)?;
+        self.other_legs.extend(self.course.legs.drain(first..));
+        let other = std::mem::replace(&mut self.at, at);
+        self.go_to(item, position)?;
+        self.also_from = other;
         Ok(())
     }
 
@@ -229,6 +258,7 @@ impl Pilot<'_> {
         if self.at.is_none() && self.last.is_some() {
             self.arm_again()?;
         }
+        self.returned_from = None;
         let mut to = self.stop(Some(item.number), position, item.altitude)?;
         if let (None, true, Some(at)) = (item.altitude, self.mission.holds_altitude, self.at) {
             let held = at.frame.map(|frame| Altitude {
@@ -264,6 +294,11 @@ impl Pilot<'_> {
                 (self.at, self.last) = (Some(to), Some(to));
             }
             _ => {
+                // After a return it may have landed, and then climbs only to this altitude.
+                let from = match to.altitude_m < from.altitude_m {
+                    true => self.stop(from.number, from.position, item.altitude)?,
+                    false => from,
+                };
                 self.also_from = None;
                 self.go(Kind::Straight, from, to);
                 // PX4 flies to a take-off's place, and ArduPilot ignores it.
@@ -275,6 +310,7 @@ impl Pilot<'_> {
 
     /// A vehicle that disarms on landing takes its new home from there. The lower is the safe one.
     fn arm_again(&mut self) -> Result<()> {
+        self.armed = self.landed;
         let drop_m = self.home_m - self.lowest_ground_m(self.landed)?;
         if drop_m > self.home_drop_m {
             self.home_drop_m = drop_m;
@@ -290,6 +326,14 @@ impl Pilot<'_> {
 
     fn go_home(&mut self, item: &Item, from: Stop) -> Result<()> {
         self.go(Kind::Return, from, from.moved(item.number, self.home));
+        self.returned_from = Some(from);
+        if self.armed != self.home {
+            self.course.legs.push(Leg {
+                kind: Kind::Alternative,
+                from,
+                to: from.moved(item.number, self.armed),
+            });
+        }
         self.note("A return is taken to be level, at the altitude before it. The vehicle's own return altitude is not known.");
         let mut rally_points = Vec::new();
         for point in &self.mission.rally_points {

@@ -22,9 +22,9 @@ pub fn read(text: &str) -> Result<Mission> {
     }
 }
 
-/// The text of a KMZ's main file, which is its first KML, with the members that it links to in
-/// place of those links.
-pub fn kml_in_kmz(file: impl Read + Seek) -> Result<String> {
+/// The text of a KMZ's main file, which is `doc.kml` or else its first KML, with the members that
+/// it links to in place of those links; and a note if there are others.
+pub fn kml_in_kmz(file: impl Read + Seek) -> Result<(String, Option<String>)> {
     let mut zip = zip::ZipArchive::new(file).context(NOT_WHOLE)?;
     let (mut members, mut bytes) = (Vec::new(), 0);
     for index in 0..zip.len() {
@@ -45,7 +45,13 @@ pub fn kml_in_kmz(file: impl Read + Seek) -> Result<String> {
         }
     }
     ensure!(!members.is_empty(), "it is a zip with no .kml file in it");
-    with_links(members.remove(0), &mut members)
+    let main =
+        (members.iter()).position(|(path, _)| path.as_os_str().eq_ignore_ascii_case("doc.kml"));
+    let text = with_links(members.remove(main.unwrap_or(0)), &mut members)?;
+    let note = (members.first()).map(|(path, _)| {
+        format!("KML files that the main one does not link to, such as {path:?}, are left out.")
+    });
+    Ok((text, note))
 }
 
 /// A KML's root element, with its links replaced by those of the `others` that they name.

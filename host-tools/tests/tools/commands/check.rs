@@ -225,6 +225,30 @@ fn every_way_that_a_vehicle_may_go_is_checked() {
     ];
     let checked = check(&folder, &waypoints(south, 0.0, &items), "--clearance 50");
     assert_least(&checked, -100.0);
+    let (back, climb) = ((20, 3, 0.0, [0.0; 2], 0.0), |at| (22, 3, 0.0, at, 200.0));
+    let (wait, high) = ((19, 3, 0.0, [0.0; 2], 200.0), (16, 3, 0.0, east, 900.0));
+    for (home, items) in [
+        // A return goes to a landing sequence, or to where it was armed again.
+        (east, &[go(south), back, entry, land(north)][..]),
+        (
+            east,
+            &[
+                go(south),
+                land(south),
+                entry,
+                climb([0.0; 2]),
+                go(east),
+                go(north),
+                back,
+            ],
+        ),
+        // ArduPilot stays over home, whatever place a take-off names.
+        (south, &[climb(east), wait, go(north)]),
+        (south, &[high, back, climb(east), go(north)]),
+    ] {
+        let checked = check(&folder, &waypoints(home, 0.0, items), "--clearance 50");
+        assert_least(&checked, -100.0);
+    }
     let loiters = [20.0, 2500.0].map(|radius_m| (17, 3, radius_m, south, 200.0));
     let text = waypoints(south, 0.0, &loiters).replace("\n2 0", "\n1 0");
     assert_least(&check(&folder, &text, "--clearance 50"), -100.0);
