@@ -3,57 +3,84 @@
 //! Each goes down through ancestors that no plan wants, a few reads a frame. Those are far from the
 //! other's, and so the first to be evicted: with no care, neither would ever get to the bottom.
 
-use core::num::NonZeroUsize;
+use core::num::NonZeroU16;
 
 use super::request::usable_ancestor;
 use super::{HEADER, Loader, Request};
 use crate::grid::Node;
 use crate::table::Tiles;
 
-/// An inquiry counts as dropped after so many updates, and calls by other inquiries, without one of
-/// its own.
-const PATIENCE: u8 = 64;
+/// An inquiry counts as dropped after so many updates, and calls for the next in turn, without one
+/// of its own.
+const PATIENCE: u8 = 128;
 
 /// See [`choose_slot`].
 type ChooseSlot = fn(&mut Loader<'_>, &mut Tiles<'_>, &Request, usize) -> Option<usize>;
 
+/// Tells one inquiry from the others, wherever it is moved to.
+type Ticket = NonZeroU16;
+
 /// The slot that the plan leaves spare for one inquiry at a time.
 #[derive(Clone, Copy)]
 pub(crate) struct Loan {
-    /// The tile that the inquiry is on its way down to.
+    owner: Ticket,
+    next: Option<Ticket>,
+    /// The tile that the owner is on its way down to.
     goal: Node,
-    /// Its address, and that of one whose turn is next. So a new question in a dropped one's place
-    /// need not wait for it.
-    owner: NonZeroUsize,
-    next: Option<NonZeroUsize>,
+    /// The low bits of the owner's address. A new inquiry there has replaced it, and need not wait.
+    address: u16,
     pub(super) patience: u8,
     /// A pointer, so that firmware with no inquiries does not link it.
     pub(super) choose_slot: ChooseSlot,
 }
 
 impl Loader<'_> {
-    /// Lends the slot to the inquiry at an address, for the way down to a tile; or with no tile,
-    /// takes it back. It says whether it was that inquiry's turn.
-    pub fn lend(&mut self, asker: NonZeroUsize, goal: Option<Node>) -> bool {
+    /// The ticket for a new inquiry at an address.
+    pub fn ticket(&mut self, address: u16) -> Ticket {
         let wanted = &mut self.wanted;
-        let mut next = (wanted.loan).and_then(|loan| loan.next.filter(|next| *next != asker));
-        if let Some(loan) = &mut wanted.loan
-            && loan.owner != asker
-            && loan.patience > 0
-        {
-            (loan.next, loan.patience) = (next.or(goal.map(|_| asker)), loan.patience - 1);
-            return false;
+        wanted.tickets = wanted.tickets.wrapping_add(1);
+        let ticket = Ticket::new(wanted.tickets).unwrap_or(Ticket::MAX);
+        if let Some(loan) = wanted.loan.as_mut().filter(|loan| loan.address == address) {
+            loan.owner = ticket;
         }
-        let loan = (goal.map(|_| asker).or_else(|| next.take())).map(|owner| Loan {
-            goal: goal.unwrap_or(HEADER),
+        ticket
+    }
+
+    pub fn is_lent_to(&self, ticket: Ticket) -> bool {
+        self.wanted.loan.is_some_and(|loan| loan.owner == ticket)
+    }
+
+    /// Says whether the slot is another inquiry's. If so, this one queues for it while it has reads
+    /// to make.
+    pub fn is_taken(&mut self, ticket: Ticket, has_reads: bool) -> bool {
+        let Some(loan) = self.wanted.loan.as_mut().filter(|loan| loan.patience > 0) else {
+            return false;
+        };
+        if *loan.next.get_or_insert(ticket) == ticket {
+            (loan.next, loan.patience) = (has_reads.then_some(ticket), loan.patience - 1);
+        }
+        true
+    }
+
+    /// Lends the slot for the way down to a tile; or with none, passes it on or takes it back.
+    pub fn lend(&mut self, ticket: Ticket, address: u16, goal: Option<Node>) {
+        let wanted = &mut self.wanted;
+        let next = (wanted.loan).and_then(|loan| loan.next.filter(|next| *next != ticket));
+        let (owner, next, address) = match goal {
+            Some(_) => (Some(ticket), next, address),
+            // No inquiry has an odd address.
+            None => (next, None, 1),
+        };
+        let loan = owner.map(|owner| Loan {
             owner,
             next,
+            goal: goal.unwrap_or(HEADER),
+            address,
             patience: PATIENCE,
             choose_slot,
         });
         wanted.is_stale |= wanted.loan.is_some() != loan.is_some();
         wanted.loan = loan;
-        true
     }
 }
 

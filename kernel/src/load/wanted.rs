@@ -43,6 +43,8 @@ pub(crate) struct Wanted<'a> {
     pub is_stale: bool,
     /// A tile has come in or been edited since the last update.
     pub has_new_tile: bool,
+    /// Counts the inquiries made.
+    pub(super) tickets: u16,
     /// While an inquiry is being answered, the list leaves a second slot spare.
     pub loan: Option<Loan>,
     pub list: &'a mut VecView<Want>,
@@ -65,6 +67,7 @@ impl<'a> Wanted<'a> {
         Self {
             is_stale: false,
             has_new_tile: false,
+            tickets: 0,
             loan: None,
             list,
             resident: 0,

@@ -1,5 +1,7 @@
 //! The questions that are a search along a path, and how one is followed up at full detail.
 
+use core::num::NonZeroU16;
+
 use super::survey::Lookup;
 use super::sweep::{Findings, Path, Progress};
 use crate::geo::Map;
@@ -72,6 +74,8 @@ pub(crate) struct Search {
     /// The tile that it is waiting for, and the reads that have been made on the way there.
     pub awaited: Option<Node>,
     pub reads: u8,
+    /// Its place among those that take turns to read.
+    pub ticket: Option<NonZeroU16>,
 }
 
 impl<Q: Question> Inquiry<Q> {
@@ -84,6 +88,7 @@ impl<Q: Question> Inquiry<Q> {
             edition: None,
             awaited: None,
             reads: 0,
+            ticket: None,
         };
         Self { question, search }
     }
@@ -107,7 +112,7 @@ impl<Q: Question> Inquiry<Q> {
         }
         let search = &mut self.search;
         (search.path, search.found) = (Path::NONE, Findings::NONE);
-        (search.edition, search.awaited, search.reads) = (Some(edition), None, 0);
+        (search.edition, search.reads) = (Some(edition), 0);
         let (lookup, path, found) = (
             &Lookup { tiles, level: None },
             &mut search.path,
@@ -129,7 +134,8 @@ impl Search {
             &Lookup { tiles, level: None },
             self.awaited.filter(|_| is_lost),
         );
-        let needed = (self.progress.as_mut()?).resume(lookup, &self.path, &mut self.found, lacks);
+        let needed = (self.progress.as_mut())
+            .and_then(|progress| progress.resume(lookup, &self.path, &mut self.found, lacks));
         if needed != self.awaited {
             (self.awaited, self.reads) = (needed, 0);
         }

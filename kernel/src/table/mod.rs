@@ -71,9 +71,10 @@ pub(crate) enum Provenance {
 /// It changes when a map is opened or closed, and when ground is edited or marked dirty.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Edition {
-    // The two counts start again in each new table.
+    // The two counts start again in each new terrain, so the rest tells those apart.
     table: u32,
     blob_id: u32,
+    ground: [u16; 3],
     opening: u32,
     revision: u16,
 }
@@ -152,7 +153,12 @@ impl<'a> Tiles<'a> {
 
     /// Tells the ground from what it was before, and from that of other tables and blobs.
     pub fn edition(&self, blob_id: u32) -> Edition {
+        let root = self
+            .index
+            .find(self.geometry.root)
+            .map(|(_, slot)| slot.bounds);
         Edition {
+            ground: root.map_or([0; 3], |it| [it.lowest, it.highest, it.error]),
             table: self.posts.as_ptr().addr() as u32,
             blob_id,
             opening: self.opening << 1 | u32::from(self.geometry.is_open()),

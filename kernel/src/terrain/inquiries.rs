@@ -1,7 +1,5 @@
 //! Long questions, which load what they need.
 
-use core::ptr::NonNull;
-
 use super::loading::MAX_READS_FOR_ONE_TILE;
 use super::{Budget, Source, Terrain};
 use crate::grid::Position;
@@ -137,11 +135,27 @@ impl Terrain<'_> {
         }
         if inquiry.begin(&self.tiles, self.edition()) {
             self.loader.forgive(&mut self.tiles);
+        } else if inquiry.search.awaited.is_none() {
+            return None;
         }
-        let search = &mut inquiry.search;
-        let (request, address) = (self.next_read(search), NonNull::from_ref(search).addr());
-        self.loader.lend(address, search.awaited).then_some(())?;
+        self.take_turn(&mut inquiry.search)
+    }
+
+    /// The next read for a search, unless it must wait for another.
+    fn take_turn(&mut self, search: &mut Search) -> Option<Request> {
+        let address = core::ptr::from_ref(search).addr() as u16;
+        let ticket = *(search.ticket).get_or_insert_with(|| self.loader.ticket(address));
+        let is_owner = self.loader.is_lent_to(ticket);
+        if !is_owner {
+            // Any reads that it made before losing its turn say nothing of the tile.
+            search.reads = 0;
+        }
+        let request = self.next_read(search);
+        if !is_owner && self.loader.is_taken(ticket, request.is_some()) {
+            return None;
+        }
         search.reads += u8::from(request.is_some());
+        self.loader.lend(ticket, address, search.awaited);
         self.refresh_plan();
         request
     }

@@ -8,9 +8,9 @@
 //! allows, and returns TUSSOCK_ERR_BUSY until it has the answer: call it again each frame. The
 //! question is taken at the first of those calls, and the call after the answer asks afresh.
 //! To drop a question, zero all of the inquiry but `reads`. After a failed read, the next call goes
-//! on with coarser ground there. Several inquiries take turns, and one counts as dropped after 64
-//! updates or calls for others. Another map, a crater, an edit or dirty ground starts them again,
-//! so block if the ground changes every few frames.
+//! on with coarser ground there. Several inquiries take turns, if each is called at least every 64
+//! updates. Drop them at tussock_init(). Another map, a crater, an edit or dirty ground starts them
+//! again, so block if the ground changes every few frames.
 
 use core::ffi::c_int;
 

@@ -1,5 +1,7 @@
 //! Questions that load what they need.
 
+use std::collections::VecDeque;
+
 use desktop_tests::{Memory, VOID, World, seeded, settle, usually};
 use tussock::blob::Extent;
 use tussock::storage::{Edited, Storage};
@@ -296,6 +298,38 @@ fn inquiries_and_a_view_that_each_read_a_little_all_get_to_full_detail() {
 }
 
 #[test]
+fn many_inquiries_are_exact_though_they_move_through_a_queue() {
+    let world = &World::new(Map::new(1025, 1025, 30.0), World::hill_post);
+    let from = Point::new(Position::at_post(500, 500), 2000.0);
+    for (count, a_frame) in [(8u8, 8), (36, 1), (72, 72)] {
+        let mut memory = Memory::new(TileSize::Posts33, 24);
+        let (terrain, card) = (&mut memory.terrain(Config::new()), &mut Card::new(world));
+        let mut queue = VecDeque::from_iter((0..count).map(|nth| {
+            let climb = Climb::new(from, 5.0 * f32::from(nth), 12_000.0, -0.03);
+            (
+                Inquiry::new(climb),
+                terrain.load_clearance(card, climb).unwrap(),
+            )
+        }));
+        for _ in 0..40_000 {
+            terrain.update(&[View::at(Position::at_post(100, 900))]);
+            terrain.load(card, Budget::tiles(2)).unwrap();
+            for _ in 0..queue.len().min(a_frame) {
+                let (mut inquiry, truth) = queue.pop_front().unwrap();
+                match terrain
+                    .pursue(&mut inquiry, card, Budget::tiles(2))
+                    .unwrap()
+                {
+                    Some(way) => assert!((way.rise_m - truth.rise_m).abs() < 0.01, "{way:?}"),
+                    None => queue.push_back((inquiry, truth)),
+                }
+            }
+        }
+        assert_eq!(queue.len(), 0, "of {count}");
+    }
+}
+
+#[test]
 fn an_inquiry_takes_no_kept_ground_and_a_dropped_one_gives_its_slot_back() {
     let (world, views) = (&plain(), [View::at(Position::at_post(100, 100))]);
     for slots in 8..24 {
@@ -309,7 +343,7 @@ fn an_inquiry_takes_no_kept_ground_and_a_dropped_one_gives_its_slot_back() {
         let inquiry = &mut Inquiry::new(eastwards(1000.0, -0.01));
         assert_eq!(terrain.pursue(inquiry, card, Budget::tiles(3)), Ok(None));
         assert_eq!(terrain.readiness(KeepId(0)), readiness, "{slots}");
-        (0..70).for_each(|_| terrain.update(&views));
+        (0..130).for_each(|_| terrain.update(&views));
         assert_eq!(terrain.status().wanted, wanted, "{slots}");
     }
 }
@@ -323,6 +357,17 @@ fn an_inquiry_keeps_nothing_from_the_map_of_another_terrain() {
         let (terrain, card) = (&mut memory.terrain(Config::new()), &mut Card::new(world));
         let way = terrain.pursue(inquiry, card, Budget::tiles(reads)).unwrap();
         assert_eq!(way.map(|way| way.clear_m), clear_m);
+    }
+    let inquiry = &mut Inquiry::new(eastwards(1000.0, 0.01));
+    for (raised_m, is_clear) in [(0.0, true), (3000.0, false)] {
+        let source = &mut Edited {
+            storage: &plain.blob[..],
+            edits: |tile: &mut TileEditor<'_>| {
+                tile.reshape(plain.map.area(), 0.0..=raised_m, |_, _, _| raised_m)
+            },
+        };
+        let way = (memory.terrain(Config::new())).pursue(inquiry, source, Budget::UNLIMITED);
+        assert_eq!(way.unwrap().map(|way| way.is_clear()), Some(is_clear));
     }
 }
 
