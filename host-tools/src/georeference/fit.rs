@@ -1,6 +1,6 @@
 //! Fits the kernel's polynomial to a projection, and checks the result through the kernel itself.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use tussock::Map;
 use tussock::geo::{Chart, Fit, Georeference, GroundScale};
 
@@ -55,13 +55,12 @@ pub fn fit(placed: &Placed, map: &Map, scale: GroundScale) -> Result<(Georeferen
             }
         }
     }
-    match best {
-        Some(best) => Ok(best),
-        None => bail!(
+    best.with_context(|| {
+        format!(
             "the projection bends too much over this map to be followed within \
              {MAX_ERROR_CELLS} of a cell; crop the map, or reproject it to latitude and longitude"
-        ),
-    }
+        )
+    })
 }
 
 /// A GPS position, and where the projection puts it.

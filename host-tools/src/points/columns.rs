@@ -49,8 +49,11 @@ impl Columns {
         matches!(fields[..], [first, second, ..] if is_named(first, b) && is_named(second, a))
     }
 
-    /// A line's names. Where spaces separate them, they also come before a name's unit or datum.
+    /// A line's names. Spaces may separate a name from its unit or datum, as well as from the next.
     pub fn names(fields: &[&str], separator: Separator) -> Vec<String> {
+        if let Separator::Mark(_) = separator {
+            return Vec::from_iter(fields.iter().map(|&field| field.to_owned()));
+        }
         let mut names: Vec<String> = Vec::new();
         for field in fields {
             let belongs_to = |name: &&mut String| {
@@ -61,9 +64,9 @@ impl Columns {
                     || field.starts_with(['(', '['])
                     || is_named(name, ALTITUDE_NAMES) && column_words(field).iter().all(is_known)
             };
-            match (separator, names.last_mut().filter(belongs_to)) {
-                (Separator::Spaces, Some(name)) => *name += &format!(" {field}"),
-                _ => names.push((*field).to_owned()),
+            match names.last_mut().filter(belongs_to) {
+                Some(name) => *name += &format!(" {field}"),
+                None => names.push((*field).to_owned()),
             }
         }
         names
@@ -71,7 +74,8 @@ impl Columns {
 
     /// The columns, if the line names a point's two, as `Lat`, `x_m` or `Longitude (deg)` do.
     pub fn named(
-        (fields, separator): (&[&str], Separator),
+        fields: &[&str],
+        separator: Separator,
         units: Units,
         takes_altitudes: bool,
     ) -> Result<Option<Self>> {

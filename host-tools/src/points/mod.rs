@@ -234,7 +234,7 @@ impl<F: FnMut(Point)> Reader<F> {
 
     /// The columns that these fields name, if they do.
     fn columns(&self, fields: &[&str], separator: Separator) -> Result<Option<Columns>> {
-        let columns = Columns::named((fields, separator), self.units, self.takes_altitudes)?;
+        let columns = Columns::named(fields, separator, self.units, self.takes_altitudes)?;
         ensure!(
             columns.is_some() || !Columns::are_named(fields, Units::Degrees),
             "the columns are latitude and longitude: add --latlon"
